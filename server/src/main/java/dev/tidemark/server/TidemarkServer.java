@@ -35,6 +35,7 @@ public final class TidemarkServer implements AutoCloseable {
                 new SubjectRoutes(registry),
                 new ConfigRoutes(registry),
                 new ChainRoutes(registry.chains()),
+                new NoteRoutes(builder.store),
                 new TopicRoutes(builder.store, new TopicFormats(builder.store, builder.settings, builder.formats)));
         listener = new Listener(builder.settings, groups);
         // Reads the whole registry, so that a store that cannot be read stops the start, and no request waits for it.

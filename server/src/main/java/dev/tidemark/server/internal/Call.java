@@ -39,6 +39,10 @@ public final class Call {
         return Optional.ofNullable(context.queryParam(parameter.name())).filter(value -> !value.isEmpty());
     }
 
+    public Optional<String> header(String name) {
+        return Optional.ofNullable(context.header(name));
+    }
+
     /** Returns a flag, which is false if absent. Python's clients spell it {@code True}. */
     public boolean flag(Parameter parameter) {
         String value = text(parameter).orElse("false");

@@ -1,0 +1,120 @@
+package dev.tidemark.note;
+
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.state.Documents;
+import dev.tidemark.internal.state.NoteJson;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.store.Document;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.SchemaVersion;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * One topic's notes in a store, by path. The note at {@code $} is of the topic itself.
+ *
+ * <p>They are one document, apart from the versions, so no new version or revert touches them, and a note outlives its
+ * path. Any number of threads and processes can edit at once: an edit of one path never undoes that of another. Every
+ * method may throw what the {@link SchemaStore} throws.
+ */
+public final class TopicNotes {
+    private static final String PREFIX = "notes/";
+    private static final int MOST_BYTES = 4 << 20;
+
+    private final SchemaStore store;
+    private final String topic;
+    private final String documentName;
+
+    private TopicNotes(SchemaStore store, String topic) {
+        this.store = store;
+        this.topic = topic;
+        this.documentName = PREFIX + topic;
+    }
+
+    /** Reads nothing yet. The store stays the caller's to close. */
+    public static TopicNotes of(SchemaStore store, String topic) {
+        return new TopicNotes(store, topic);
+    }
+
+    /** Returns the topics that have or once had a note, in {@link String} order, without reading any. */
+    public static List<String> topics(SchemaStore store) {
+        return Documents.names(store, PREFIX).stream()
+                .map(name -> name.substring(PREFIX.length()))
+                .toList();
+    }
+
+    /** Returns the notes as they are now, oldest first. None is empty, and the map cannot be changed. */
+    public Map<SchemaPath, Note> read() {
+        return Collections.unmodifiableMap(decode(store.read(documentName)));
+    }
+
+    /**
+     * Sets a path's note, whatever it was. {@link Note#NONE} removes it.
+     *
+     * @throws NoSuchElementException if no version of the topic has the path
+     * @throws IllegalArgumentException if the topic's notes would take more than 4 MiB
+     */
+    public void put(SchemaPath path, Note note) {
+        edit(path, stored -> true, note);
+    }
+
+    /**
+     * Does what {@link #put} does, if the path's note is still the expected one.
+     *
+     * @param expected what was last read, or {@link Note#NONE} if there was none
+     * @return false, with nothing changed, if the note is neither the expected one nor the new one
+     */
+    public boolean replace(SchemaPath path, Note expected, Note note) {
+        return edit(path, expected::equals, note);
+    }
+
+    private boolean edit(SchemaPath path, Predicate<Note> mayReplace, Note note) {
+        while (true) {
+            Optional<Document> document = store.read(documentName);
+            Map<SchemaPath, Note> notes = decode(document);
+            Note stored = notes.getOrDefault(path, Note.NONE);
+            if (stored.isEmpty()) {
+                checkKnown(path);
+            }
+            if (stored.equals(note)) {
+                return true;
+            }
+            if (!mayReplace.test(stored)) {
+                return false;
+            }
+            notes.compute(path, (unused, old) -> note.isEmpty() ? null : note);
+            if (Documents.tryWrite(store, documentName, encode(notes), Documents.revision(document))) {
+                return true;
+            }
+        }
+    }
+
+    private void checkKnown(SchemaPath path) {
+        List<SchemaVersion> versions = store.versions(topic);
+        for (int i = versions.size() - 1; i >= 0; i--) {
+            if (versions.get(i).schema().at(path).isPresent()) {
+                return;
+            }
+        }
+        throw new NoSuchElementException("Topic " + JsonText.quote(topic)
+                + (versions.isEmpty() ? " has no version" : " has never had the path " + path));
+    }
+
+    private Map<SchemaPath, Note> decode(Optional<Document> document) {
+        return document.map(found -> NoteJson.decode(documentName, found)).orElseGet(LinkedHashMap::new);
+    }
+
+    private byte[] encode(Map<SchemaPath, Note> notes) {
+        byte[] content = NoteJson.encode(notes);
+        if (content.length > MOST_BYTES) {
+            throw new IllegalArgumentException("The notes of topic " + JsonText.quote(topic) + " would take "
+                    + content.length + " bytes, and the limit is " + MOST_BYTES + "; shorten or remove others first");
+        }
+        return content;
+    }
+}

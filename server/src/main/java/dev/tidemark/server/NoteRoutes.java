@@ -1,0 +1,148 @@
+package dev.tidemark.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.internal.Failures;
+import dev.tidemark.internal.json.JsonObject;
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.state.NoteJson;
+import dev.tidemark.json.internal.JsonCursor;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
+import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.server.internal.Answer;
+import dev.tidemark.server.internal.Call;
+import dev.tidemark.server.internal.HttpError;
+import dev.tidemark.server.internal.Parameter;
+import dev.tidemark.server.internal.Route;
+import dev.tidemark.server.internal.RouteGroup;
+import dev.tidemark.store.SchemaStore;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The descriptions, owners and tags of a topic and its paths. */
+record NoteRoutes(SchemaStore store) implements RouteGroup {
+    private static final Parameter PATH =
+            Parameter.text("path", "Required: the path, as in $.customer.id, or $ for the topic itself.");
+    private static final String CONDITIONS =
+            " With If-Match: its etag, or If-None-Match: *, a note that has changed meanwhile gets 412.";
+
+    @Override
+    public List<Route> routes() {
+        return List.of(
+                Route.of("GET /api/v1/topics/{topic}/notes", "List the notes on a topic and its paths.")
+                        .answers("Notes", this::list),
+                Route.of("PUT /api/v1/topics/{topic}/notes", "Set the note of a path." + CONDITIONS)
+                        .query(PATH)
+                        .takes("NoteText")
+                        .answers("Note", call -> edit(call, call.body(NoteRoutes::read))),
+                Route.of("DELETE /api/v1/topics/{topic}/notes", "Remove the note of a path." + CONDITIONS)
+                        .query(PATH)
+                        .answers("Note", call -> edit(call, Note.NONE)));
+    }
+
+    private Answer list(Call call) {
+        Schema current = current(call);
+        return Answer.array(notes(call).read().entrySet(), entry -> json(entry.getKey(), entry.getValue(), current));
+    }
+
+    private Answer edit(Call call, Note note) {
+        Schema current = current(call);
+        SchemaPath path = path(call);
+        try {
+            if (!write(call, path, note)) {
+                throw new HttpError(412, "The note of " + path + " has changed since it was read; nothing was saved");
+            }
+        } catch (NoSuchElementException e) {
+            throw new HttpError(40403, Failures.describe(e));
+        } catch (IllegalArgumentException e) {
+            throw new HttpError(413, Failures.describe(e));
+        }
+        return new Answer(json(path, note, current).toString(), null, Map.of("ETag", etag(path, note)));
+    }
+
+    private boolean write(Call call, SchemaPath path, Note note) {
+        TopicNotes notes = notes(call);
+        Optional<String> oneOf = call.header("If-Match");
+        Optional<String> noneOf = call.header("If-None-Match");
+        if (oneOf.isEmpty() && noneOf.isEmpty()) {
+            notes.put(path, note);
+            return true;
+        }
+        Note stored = notes.read().getOrDefault(path, Note.NONE);
+        boolean holds = oneOf.map(tags -> matches(tags, path, stored)).orElse(true)
+                && !noneOf.map(tags -> matches(tags, path, stored)).orElse(false);
+        // A request that is repeated because its answer was lost finds its own note.
+        return (holds || stored.equals(note)) && notes.replace(path, stored, note);
+    }
+
+    private static boolean matches(String tags, SchemaPath path, Note stored) {
+        return tags.equals("*")
+                ? !stored.isEmpty()
+                : Arrays.stream(tags.split(",")).map(String::strip).anyMatch(etag(path, stored)::equals);
+    }
+
+    /** Depends on the note alone, so an edit of another path leaves it valid. */
+    private static String etag(SchemaPath path, Note note) {
+        return "\""
+                + UUID.nameUUIDFromBytes(NoteJson.write(path, note).toString().getBytes(UTF_8)) + "\"";
+    }
+
+    private static JsonObject json(SchemaPath path, Note note, Schema current) {
+        return NoteJson.write(path, note)
+                .json("inSchema", current.at(path).isPresent())
+                .text("etag", etag(path, note));
+    }
+
+    private TopicNotes notes(Call call) {
+        return TopicNotes.of(store, call.path("topic"));
+    }
+
+    private Schema current(Call call) {
+        return store.current(call.path("topic"))
+                .orElseThrow(() -> new HttpError(40401, "Topic " + JsonText.quote(call.path("topic")) + " not found"))
+                .schema();
+    }
+
+    private static SchemaPath path(Call call) {
+        String text = call.text(PATH)
+                .orElseThrow(
+                        () -> new HttpError(400, "Give a path, as in ?path=$.id, or ?path=$ for the topic itself"));
+        try {
+            return SchemaPath.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new HttpError(400, Failures.describe(e));
+        }
+    }
+
+    private static Note read(JsonCursor cursor) {
+        StringBuilder description = new StringBuilder();
+        List<String> owners = new ArrayList<>();
+        List<String> tags = new ArrayList<>();
+        Members.forEach(cursor, key -> {
+            switch (key) {
+                case "description" -> description.append(cursor.text());
+                case "owners" -> readTexts(cursor, owners);
+                case "tags" -> readTexts(cursor, tags);
+                // A note can be sent back as it was served.
+                case "path", "inSchema", "etag" -> cursor.skip();
+                // Passing over a misspelt member would empty the note.
+                default -> throw cursor.error("a note has description, owners and tags, not " + JsonText.quote(key));
+            }
+        });
+        return new Note(description.toString(), owners, tags);
+    }
+
+    private static void readTexts(JsonCursor cursor, List<String> texts) {
+        cursor.expectArray();
+        while (cursor.nextItem()) {
+            texts.add(cursor.text());
+        }
+    }
+}
