@@ -2,7 +2,7 @@ package dev.tidemark.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.export.Conflicts;
+import dev.tidemark.internal.table.Conflicts;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;

@@ -14,6 +14,7 @@ import dev.tidemark.publish.PublishException;
 import dev.tidemark.publish.Publisher;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
 import java.io.IOException;
@@ -54,7 +55,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates each topic's table, and evolves it in place by the planner that the Hive publisher uses. */
 final class CatalogPublisher implements Publisher, Catalog {
-    private static final System.Logger LOG = System.getLogger(CatalogPublisherFactory.class.getName());
+    private static final System.Logger LOG = System.getLogger(SparkPublisherFactory.class.getName());
     private static final String OWNER_PROPERTY = "tidemark.topic";
     private static final int MOST_SHOWN = 20;
 
@@ -380,6 +381,24 @@ final class CatalogPublisher implements Publisher, Catalog {
                     .flatMap(List::stream)
                     .map(TypeText::quote)
                     .collect(Collectors.joining("."));
+        }
+    }
+
+    /** Is found by a crawl through {@link java.util.ServiceLoader}. */
+    public static final class Service implements Catalog.Factory {
+        @Override
+        public String name() {
+            return SparkPublisherFactory.NAME;
+        }
+
+        @Override
+        public Catalog create(Settings settings) {
+            if (!new CatalogOptions(settings).isBuiltIn()) {
+                throw new SettingException(
+                        "Only spark_catalog can hold tables over folders of JSON, so a crawl cannot honour "
+                                + settings.place(CatalogOptions.CATALOG.key()));
+            }
+            return new CatalogPublisher(settings.with(CatalogOptions.FORMAT.key(), "json"));
         }
     }
 }

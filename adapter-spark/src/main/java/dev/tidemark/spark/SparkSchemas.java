@@ -1,10 +1,10 @@
 package dev.tidemark.spark;
 
-import dev.tidemark.export.Conflicts;
 import dev.tidemark.export.SparkExport;
 import dev.tidemark.export.Warning;
 import dev.tidemark.internal.table.ColumnPlan;
 import dev.tidemark.internal.table.ColumnPlanner;
+import dev.tidemark.internal.table.Conflicts;
 import dev.tidemark.internal.table.Dialect;
 import dev.tidemark.internal.table.SparkDialect;
 import dev.tidemark.schema.Kind;
@@ -54,7 +54,7 @@ public final class SparkSchemas {
      * @param warnings takes whatever the type does not say faithfully
      */
     public static StructType toStructType(Schema schema, Settings settings, Consumer<Warning> warnings) {
-        Dialect dialect = new SparkDialect(SparkDialect.Target.STRUCT_TYPE, settings.get(SparkExport.CASE_SENSITIVE));
+        Dialect dialect = new SparkDialect(SparkDialect.Target.STRUCT_TYPE, settings.get(SparkDialect.CASE_SENSITIVE));
         ColumnPlan plan = ColumnPlanner.plan(schema, List.of(), Set.of(), dialect, settings.get(Conflicts.SETTING));
         plan.warnings().forEach(warnings);
         return ColumnTypes.toStruct(plan.columns(), new StructType());

@@ -1,6 +1,6 @@
 package dev.tidemark.spark;
 
-import dev.tidemark.export.SparkExport;
+import dev.tidemark.internal.table.SparkDialect;
 import dev.tidemark.settings.Settings;
 import java.util.Map;
 import java.util.function.Function;
@@ -65,7 +65,7 @@ public final class TidemarkExtensions implements Function1<SparkSessionExtension
     private static TaskSettings sessionSettings() {
         SQLConf session = SQLConf.get();
         Settings settings = Settings.defaults()
-                .with(SparkExport.CASE_SENSITIVE.key(), String.valueOf(session.caseSensitiveAnalysis()));
+                .with(SparkDialect.CASE_SENSITIVE.key(), String.valueOf(session.caseSensitiveAnalysis()));
         for (Map.Entry<String, String> property :
                 JavaConverters.mapAsJavaMap(session.getAllConfs()).entrySet()) {
             if (property.getKey().startsWith(PREFIX)) {

@@ -58,7 +58,7 @@ class CatalogPublisherTest extends PublisherContract {
     }
 
     private static Publisher open(Map<String, String> settings) {
-        return new CatalogPublisherFactory().create(Settings.of(settings));
+        return new SparkPublisherFactory().create(Settings.of(settings));
     }
 
     @Override

@@ -14,7 +14,7 @@ import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadSummary;
 import dev.tidemark.schema.Field;
 import dev.tidemark.settings.Settings;
-import dev.tidemark.testkit.Corpus;
+import dev.tidemark.testkit.internal.Corpus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

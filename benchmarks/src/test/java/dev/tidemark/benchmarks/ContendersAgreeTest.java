@@ -3,7 +3,7 @@ package dev.tidemark.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.profile.Profiler;
-import dev.tidemark.testkit.Corpus;
+import dev.tidemark.testkit.internal.Corpus;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.tidemark.internal.drift.Drift;
 import dev.tidemark.internal.drift.Rename;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.state.WitnessJson;
-import dev.tidemark.json.ChangeJson;
+import dev.tidemark.json.internal.ChangeJson;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.schema.Change;
 import dev.tidemark.schema.Kind;

@@ -4,7 +4,7 @@ import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.upcast.Chain;
-import dev.tidemark.upcast.Draft;
+import dev.tidemark.upcast.ChainDraft;
 import dev.tidemark.upcast.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +70,7 @@ final class DraftChainCommand extends BaseCommand {
         String text;
         Step step;
         try {
-            text = Draft.between(
+            text = ChainDraft.between(
                     before, after, subject, from, versionField == null ? null : SchemaPath.parse(versionField));
             step = Chain.parse(text).steps().get(0);
         } catch (IllegalArgumentException e) {

@@ -9,7 +9,7 @@ import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.kafka.KafkaSource;
 import dev.tidemark.kafka.internal.ClientKeys;
 import dev.tidemark.publish.PublisherFactory;
-import dev.tidemark.registry.client.RegistryClientSettings;
+import dev.tidemark.registry.internal.client.RegistryClientSettings;
 import dev.tidemark.server.internal.ServerSettings;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;

@@ -3,8 +3,7 @@ package dev.tidemark.cli;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.RegistryImport;
 import dev.tidemark.registry.SchemaRegistry;
-import dev.tidemark.registry.client.RegistryClient;
-import dev.tidemark.registry.client.RegistryClientSettings;
+import dev.tidemark.registry.internal.client.RegistryClientSettings;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import picocli.CommandLine.Command;
@@ -39,13 +38,12 @@ final class RegistryCommand extends BaseCommand {
 
     @Override
     int run(Settings settings) {
-        RegistryClient source = RegistryClient.of(settings);
         try (SchemaStore store = SchemaStore.open(settings)) {
-            RegistryImport.Result result = RegistryImport.copy(source, SchemaRegistry.on(store));
+            RegistryImport.Result result = RegistryImport.copy(settings, SchemaRegistry.on(store));
             result.skipped().forEach(line -> terminal().warn("skipped " + JsonText.printable(line)));
             result.leftBehind().forEach(line -> terminal().warn("did not copy " + JsonText.printable(line)));
             terminal()
-                    .note("Read " + Words.count(result.subjects(), "subject") + " from " + source + ": "
+                    .note("Read " + Words.count(result.subjects(), "subject") + " from " + result.source() + ": "
                             + Words.count(result.copied(), "version") + " copied, " + Words.number(result.present())
                             + " already here, " + Words.number(result.skipped().size()) + " skipped");
             return result.skipped().isEmpty() && result.leftBehind().isEmpty() ? ExitCode.DONE : ExitCode.FINDING;

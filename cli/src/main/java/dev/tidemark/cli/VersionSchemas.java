@@ -1,7 +1,7 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.avro.AvroImport;
-import dev.tidemark.avro.compatibility.AvroDocument;
+import dev.tidemark.avro.internal.AvroImport;
+import dev.tidemark.avro.internal.compatibility.AvroDocument;
 import dev.tidemark.internal.contract.Contracts;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.monitor.SourceException;

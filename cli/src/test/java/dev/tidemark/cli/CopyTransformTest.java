@@ -5,7 +5,7 @@ import static dev.tidemark.cli.UpcastCommandsTest.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.registry.SchemaSource;
+import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.server.TidemarkServer;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.memory.MemoryStore;
@@ -334,11 +334,11 @@ class CopyTransformTest {
         try (TidemarkServer server =
                 TidemarkServer.builder(new MemoryStore()).settings(port).start()) {
             String schema = json("{'type':'record','name':'R','fields':[{'name':'n','type':'%s'}]}");
-            server.registry().register("tagged-value", SchemaSource.avro(schema.formatted("int")));
+            server.registry().register("tagged-value", SchemaDefinition.avro(schema.formatted("int")));
             server.registry().chains().register(Chain.parse(json("""
                     {'subject':'tagged-value','steps':[
                       {'from':1,'to':2,'ops':[{'op':'cast','path':'$.n','from':'integer','to':'string'}]}]}""")));
-            server.registry().register("tagged-value", SchemaSource.avro(schema.formatted("string")));
+            server.registry().register("tagged-value", SchemaDefinition.avro(schema.formatted("string")));
             // The int 3 with schema 1, and the string "x" with schema 2.
             fill("tagged", "\0\0\0\0\1\6", "\0\0\0\0\2\2x");
 

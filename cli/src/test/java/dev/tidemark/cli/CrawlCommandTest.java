@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.crawler.internal.HadoopVolume;
 import dev.tidemark.json.VersionEvent;
-import dev.tidemark.testkit.HdfsCluster;
+import dev.tidemark.testkit.internal.HdfsCluster;
 import dev.tidemark.testkit.internal.Lake;
 import java.io.IOException;
 import java.io.InputStream;

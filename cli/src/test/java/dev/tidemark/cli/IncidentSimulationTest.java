@@ -8,7 +8,7 @@ import dev.tidemark.jsonschema.JsonSchemaExport;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.settings.Settings;
-import dev.tidemark.testkit.Corpus;
+import dev.tidemark.testkit.internal.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

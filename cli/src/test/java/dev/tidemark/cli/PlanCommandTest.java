@@ -2,7 +2,7 @@ package dev.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.testkit.HiveServer;
+import dev.tidemark.testkit.internal.HiveServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

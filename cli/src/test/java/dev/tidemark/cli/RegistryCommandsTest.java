@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.tidemark.registry.CompatibilityLevel;
 import dev.tidemark.registry.JsonRule;
-import dev.tidemark.registry.Level;
 import dev.tidemark.registry.Mode;
 import dev.tidemark.registry.Policy;
+import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
-import dev.tidemark.registry.SchemaSource;
 import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.registry.SubjectVersion;
@@ -31,8 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(300)
 class RegistryCommandsTest {
-    private static final SchemaSource INT = SchemaSource.avro("\"int\"");
-    private static final SchemaSource LONG = SchemaSource.avro("\"long\"");
+    private static final SchemaDefinition INT = SchemaDefinition.avro("\"int\"");
+    private static final SchemaDefinition LONG = SchemaDefinition.avro("\"long\"");
 
     @TempDir
     Path folder;
@@ -79,15 +79,15 @@ class RegistryCommandsTest {
 
     @Test
     void importCopiesIdsVersionsReferencesDeletesAndLevelsAndCanBeRunAgain() {
-        source.configure(null, new SubjectConfig(Level.FORWARD, null));
+        source.configure(null, new SubjectConfig(CompatibilityLevel.FORWARD, null));
         source.setMode("z/inner", Mode.IMPORT, false);
-        source.importVersion("z/inner", 4, 90, SchemaSource.avro("{\"type\":\"fixed\",\"name\":\"F\",\"size\":1}"));
-        source.register("outer", SchemaSource.avro("[\"F\"]", new SchemaSource.Reference("F", "z/inner", 4)));
+        source.importVersion("z/inner", 4, 90, SchemaDefinition.avro("{\"type\":\"fixed\",\"name\":\"F\",\"size\":1}"));
+        source.register("outer", SchemaDefinition.avro("[\"F\"]", new SchemaDefinition.Reference("F", "z/inner", 4)));
         source.register("gone", INT);
         source.deleteSubject("gone", false);
-        source.configure("json", new SubjectConfig(Level.NONE, JsonRule.TOLERANT));
-        source.register("json", SchemaSource.json("{ \"type\": \"string\" }"));
-        source.register("json", SchemaSource.json("true"));
+        source.configure("json", new SubjectConfig(CompatibilityLevel.NONE, JsonRule.TOLERANT));
+        source.register("json", SchemaDefinition.json("{ \"type\": \"string\" }"));
+        source.register("json", SchemaDefinition.json("true"));
 
         assertThat(importFromSource().err()).contains("4 subjects", "5 versions copied, 0 already here");
         source.deleteVersion("json", 1, false);
@@ -98,15 +98,15 @@ class RegistryCommandsTest {
         assertThat(again.err()).contains("1 version copied, 5 already here").doesNotContain("sesame");
         SchemaRegistry target = target();
         assertThat(target.allVersions("", Scope.ALL)).isEqualTo(source.allVersions("", Scope.ALL));
-        assertThat(target.policy("json")).isEqualTo(new Policy(Level.NONE, JsonRule.TOLERANT));
-        assertThat(target.policy(null).level()).isEqualTo(Level.FORWARD);
+        assertThat(target.policy("json")).isEqualTo(new Policy(CompatibilityLevel.NONE, JsonRule.TOLERANT));
+        assertThat(target.policy(null).level()).isEqualTo(CompatibilityLevel.FORWARD);
         assertThat(target.register("new", LONG).id()).isEqualTo(95);
     }
 
     @Test
     void importWritesNothingIfAnIdMeansAnotherSchemaHere() {
         source.register("b", INT);
-        source.register("a", SchemaSource.avro("\"string\""));
+        source.register("a", SchemaDefinition.avro("\"string\""));
         target().register("mine", LONG);
 
         Run run = importFromSource();
@@ -118,14 +118,14 @@ class RegistryCommandsTest {
 
     @Test
     void importLeavesTheLevelOfTheStoresOwnSubjectsAlone() {
-        source.configure(null, new SubjectConfig(Level.NONE, null));
+        source.configure(null, new SubjectConfig(CompatibilityLevel.NONE, null));
         source.register("theirs", INT);
         target().register("mine", INT);
 
         importFromSource().result();
 
-        assertThat(target().policy("mine").level()).isEqualTo(Level.BACKWARD);
-        assertThat(target().policy("theirs").level()).isEqualTo(Level.NONE);
+        assertThat(target().policy("mine").level()).isEqualTo(CompatibilityLevel.BACKWARD);
+        assertThat(target().policy("theirs").level()).isEqualTo(CompatibilityLevel.NONE);
     }
 
     @Test
@@ -174,7 +174,7 @@ class RegistryCommandsTest {
         assertThat(target().versions("s", Scope.LIVE))
                 .extracting(SubjectVersion::id)
                 .containsExactly(7, 8);
-        assertThat(target().policy("s").level()).isEqualTo(Level.FULL);
+        assertThat(target().policy("s").level()).isEqualTo(CompatibilityLevel.FULL);
     }
 
     /** Our own server holds neither Protobuf nor rules, so this source is a table of answers. */

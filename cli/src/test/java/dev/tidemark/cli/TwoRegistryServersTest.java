@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonValue;
-import dev.tidemark.registry.Level;
+import dev.tidemark.registry.CompatibilityLevel;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
@@ -78,7 +78,7 @@ class TwoRegistryServersTest {
         Flags flags = new Flags(Settings.defaults().with("store.zk.timeout.sec", "120"));
         flags.store("--store", address);
         try (SchemaStore store = SchemaStore.open(flags.settings())) {
-            SchemaRegistry.on(store).configure(null, new SubjectConfig(Level.FULL_TRANSITIVE, null));
+            SchemaRegistry.on(store).configure(null, new SubjectConfig(CompatibilityLevel.FULL_TRANSITIVE, null));
             started.add(new Serving(folder, address));
             for (int kill = 0; kill < kills; kill++) {
                 started.add(new Serving(folder, address));

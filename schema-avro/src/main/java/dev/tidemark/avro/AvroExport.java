@@ -23,7 +23,7 @@ public final class AvroExport {
     private static final Set<String> PRIMITIVES =
             Set.of("null", "boolean", "int", "long", "float", "double", "bytes", "string");
 
-    public static final Setting<String> NAME = Setting.of(
+    private static final Setting<String> NAME = Setting.of(
                     "export.avro.name",
                     "an Avro name, such as com.example.Order",
                     AvroExport::fullName,

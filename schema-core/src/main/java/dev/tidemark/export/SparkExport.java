@@ -2,6 +2,7 @@ package dev.tidemark.export;
 
 import dev.tidemark.internal.table.ColumnPlan;
 import dev.tidemark.internal.table.ColumnPlanner;
+import dev.tidemark.internal.table.Conflicts;
 import dev.tidemark.internal.table.SparkDialect;
 import dev.tidemark.internal.table.TypeText;
 import dev.tidemark.schema.Schema;
@@ -15,21 +16,15 @@ import java.util.stream.Collectors;
 
 /** Writes the DDL string that Spark's {@code schema(…)} and {@code from_json} take. */
 public final class SparkExport {
-    public static final Setting<Boolean> CASE_SENSITIVE = Setting.flag(
-                    "export.spark.case.sensitive",
-                    "Whether Spark runs with `spark.sql.caseSensitive=true`, and so accepts keys that differ only in"
-                            + " case. Otherwise only the first spelling is exported.")
-            .withDefault("false");
-
     private SparkExport() {}
 
     /** Returns the settings that {@link #export} reads. */
     public static List<Setting<?>> settings() {
-        return List.of(Conflicts.SETTING, CASE_SENSITIVE);
+        return List.of(Conflicts.SETTING, SparkDialect.CASE_SENSITIVE);
     }
 
     public static Export export(Schema schema, Settings settings) {
-        SparkDialect dialect = new SparkDialect(SparkDialect.Target.DDL, settings.get(CASE_SENSITIVE));
+        SparkDialect dialect = new SparkDialect(SparkDialect.Target.DDL, settings.get(SparkDialect.CASE_SENSITIVE));
         ColumnPlan plan = ColumnPlanner.plan(schema, List.of(), Set.of(), dialect, settings.get(Conflicts.SETTING));
         String text = plan.columns().stream()
                 .map(column -> TypeText.quote(column.name()) + " " + TypeText.sql(column.type()))

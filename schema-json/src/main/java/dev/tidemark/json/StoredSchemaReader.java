@@ -49,15 +49,6 @@ final class StoredSchemaReader {
         return new StoredSchemaReader(cursor).readRoot();
     }
 
-    static Kind readKind(JsonCursor cursor) {
-        String name = cursor.text();
-        try {
-            return Kind.parse(name);
-        } catch (IllegalArgumentException e) {
-            throw cursor.error(e.getMessage() + ";");
-        }
-    }
-
     private Schema readRoot() {
         begin(Role.ROOT);
         while (true) {
@@ -87,12 +78,12 @@ final class StoredSchemaReader {
             case "format" -> cursor.checkFormat();
             case "name" -> open.name = cursor.text();
             case "required" -> open.required = cursor.flag();
-            case "type" -> open.type = readKind(cursor);
+            case "type" -> open.type = cursor.kind();
             case "pinned" -> open.pinned = cursor.flag();
             case "kinds" -> {
                 cursor.expectArray();
                 while (cursor.nextItem()) {
-                    open.builder.kind(readKind(cursor));
+                    open.builder.kind(cursor.kind());
                 }
                 open.hasKinds = true;
             }

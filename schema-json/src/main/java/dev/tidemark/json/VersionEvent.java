@@ -3,6 +3,7 @@ package dev.tidemark.json;
 import dev.tidemark.internal.Timestamps;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.json.internal.ChangeJson;
 import dev.tidemark.json.internal.JsonCursor;
 import dev.tidemark.schema.Change;
 import dev.tidemark.schema.Compatibility;

@@ -9,7 +9,7 @@ import dev.tidemark.profile.Profiler;
 import dev.tidemark.profile.Violation;
 import dev.tidemark.schema.Witness;
 import dev.tidemark.settings.Settings;
-import dev.tidemark.testkit.Corpus;
+import dev.tidemark.testkit.internal.Corpus;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.RegistryException.Reason;
-import dev.tidemark.registry.SchemaSource.Reference;
+import dev.tidemark.registry.SchemaDefinition.Reference;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
@@ -18,7 +18,7 @@ import java.util.List;
  */
 record Candidate(References references, ParsedSchema parsed, String digest) {
     /** Reads a schema. Its references may name soft-deleted versions. */
-    static Candidate read(RegistryLog log, SchemaSource source) {
+    static Candidate read(RegistryLog log, SchemaDefinition source) {
         References references = source.references().isEmpty()
                 ? new References(source, List.of())
                 : log.read(state -> References.resolve(state, source, Scope.ALL));
@@ -26,7 +26,7 @@ record Candidate(References references, ParsedSchema parsed, String digest) {
         return new Candidate(references, parsed, digest(references.source(), parsed));
     }
 
-    SchemaSource source() {
+    SchemaDefinition source() {
         return references.source();
     }
 
@@ -44,7 +44,7 @@ record Candidate(References references, ParsedSchema parsed, String digest) {
         }
     }
 
-    private static String digest(SchemaSource source, ParsedSchema parsed) {
+    private static String digest(SchemaDefinition source, ParsedSchema parsed) {
         // Quoted, since UTF-8 would turn all lone surrogates into one character.
         StringBuilder identity =
                 new StringBuilder(source.type().name()).append(JsonText.quote(parsed.normalizedText()));

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param schemas by version, soft-deleted ones included, since their records are still in the topics
  * @param next the number that the subject's next version gets
  */
-record ChainBasis(Chain chain, Map<Integer, StoredSchema> schemas, long next) {
+record ChainBasis(Chain chain, Map<Integer, RegisteredSchema> schemas, long next) {
     static ChainBasis of(Subject subject, Chain chain) {
-        Map<Integer, StoredSchema> schemas = new HashMap<>();
+        Map<Integer, RegisteredSchema> schemas = new HashMap<>();
         subject.in(Scope.ALL)
                 .subMap(chain.firstVersion(), true, chain.lastVersion(), true)
                 .forEach((number, version) -> schemas.put(number, version.schema()));
@@ -35,8 +35,8 @@ record ChainBasis(Chain chain, Map<Integer, StoredSchema> schemas, long next) {
 
     /** Judges a step, with a candidate in place of the subject's next version if there is one. */
     StepVerdict verdict(Step step, Judge judge, @Nullable Candidate candidate) {
-        StoredSchema before = schemas.get(step.from());
-        StoredSchema after = schemas.get(step.to());
+        RegisteredSchema before = schemas.get(step.from());
+        RegisteredSchema after = schemas.get(step.to());
         if (step.to() > next) {
             return StepCheck.failed(
                     step, Status.WRONG, "the subject has no version " + step.from() + " yet; its next is " + next);
@@ -54,7 +54,7 @@ record ChainBasis(Chain chain, Map<Integer, StoredSchema> schemas, long next) {
                         step, side(before, judge), new StepCheck.Side(candidate.references(), candidate.parsed()));
     }
 
-    private static StepCheck.Side side(StoredSchema schema, Judge judge) {
+    private static StepCheck.Side side(RegisteredSchema schema, Judge judge) {
         return new StepCheck.Side(References.of(schema), judge.parsed(schema));
     }
 }

@@ -14,7 +14,7 @@ final class Coverage {
 
     private final Basis basis;
     private final Judge judge;
-    private List<Violation> violations = List.of();
+    private List<RuleViolation> violations = List.of();
     private boolean refused;
     /** Verified steps lead from this version to the chain's last. */
     private int reach = Integer.MAX_VALUE;
@@ -62,7 +62,7 @@ final class Coverage {
     private void stop(Step step, String fault, List<String> reasons) {
         violations = reasons.stream()
                 .map(reason ->
-                        new Violation("$", RULE, step.from(), "the chain's " + step + " " + fault + ": " + reason))
+                        new RuleViolation("$", RULE, step.from(), "the chain's " + step + " " + fault + ": " + reason))
                 .toList();
     }
 
@@ -70,7 +70,7 @@ final class Coverage {
      * Returns why the chain does not cover an incompatible version. A version that its own step does not give is refused
      * at every level, since consumers would apply that step.
      */
-    List<Violation> violations(boolean incompatible) {
+    List<RuleViolation> violations(boolean incompatible) {
         return incompatible || refused ? violations : List.of();
     }
 
@@ -83,7 +83,7 @@ final class Coverage {
             return true;
         }
         // A version from before the chain is read as the chain's first.
-        StoredSchema first = chain.schemas().get(reach);
+        RegisteredSchema first = chain.schemas().get(reach);
         if (reach != chain.chain().firstVersion()
                 || first == null
                 || first.source.type() != earlier.schema().source.type()) {

@@ -52,7 +52,7 @@ final class Deletion {
             RegistryState state, String subject, Collection<StoredVersion> versions, boolean permanent) {
         Set<VersionKey> going = versions.stream().map(StoredVersion::key).collect(Collectors.toSet());
         for (StoredVersion version : versions) {
-            for (StoredSchema referrer : state.referrers(version.key())) {
+            for (RegisteredSchema referrer : state.referrers(version.key())) {
                 for (StoredVersion user : referrer.uses.values()) {
                     if ((permanent || !user.deleted()) && !going.contains(user.key())) {
                         throw new RegistryException(

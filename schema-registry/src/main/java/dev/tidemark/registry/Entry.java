@@ -12,7 +12,7 @@ sealed interface Entry {
     /** Throws {@link IllegalArgumentException} if it does not fit the state, which means that the log is damaged */
     void applyTo(RegistryState state);
 
-    record SchemaAdded(int id, String digest, SchemaSource source) implements Entry {
+    record SchemaAdded(int id, String digest, SchemaDefinition source) implements Entry {
         @Override
         public void applyTo(RegistryState state) {
             state.addSchema(id, digest, source);

@@ -3,7 +3,7 @@ package dev.tidemark.registry;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.json.JsonValue;
-import dev.tidemark.registry.SchemaSource.Reference;
+import dev.tidemark.registry.SchemaDefinition.Reference;
 import dev.tidemark.upcast.Chain;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +62,7 @@ final class EntryJson {
                 new Entry.SchemaAdded(
                         integer(json.get("id")),
                         json.get("digest").text(),
-                        new SchemaSource(
+                        new SchemaDefinition(
                                 SchemaType.valueOf(json.get("type").text()),
                                 json.get("text").text(),
                                 list(json.get("references"), EntryJson::readReference)));
@@ -76,7 +76,8 @@ final class EntryJson {
                 new Entry.ConfigSet(
                         subject(json),
                         new SubjectConfig(
-                                constant(json, "level", Level.class), constant(json, "jsonRule", JsonRule.class)));
+                                constant(json, "level", CompatibilityLevel.class),
+                                constant(json, "jsonRule", JsonRule.class)));
             case "mode" -> new Entry.ModeSet(subject(json), constant(json, "mode", Mode.class));
             case "reserved-ids" -> new Entry.IdsReserved(integer(json.get("upTo")));
             case "chain" -> new Entry.ChainAdded(Chain.parse(json.get("text").text()));

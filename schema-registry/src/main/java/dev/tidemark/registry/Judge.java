@@ -17,10 +17,10 @@ final class Judge {
     private static final int LONGEST_CACHED_TEXT = 128 * 1024;
 
     private final List<RegistryRule> rules;
-    private final Map<StoredSchema, ParsedSchema> recentlyParsed =
+    private final Map<RegisteredSchema, ParsedSchema> recentlyParsed =
             Collections.synchronizedMap(new LinkedHashMap<>(MOST_CACHED, 0.75f, true) {
                 @Override
-                protected boolean removeEldestEntry(Map.Entry<StoredSchema, ParsedSchema> eldest) {
+                protected boolean removeEldestEntry(Map.Entry<RegisteredSchema, ParsedSchema> eldest) {
                     return size() > MOST_CACHED;
                 }
             });
@@ -29,12 +29,12 @@ final class Judge {
         this.rules = List.copyOf(rules);
     }
 
-    List<Violation> violations(Basis basis, Candidate candidate) {
+    List<RuleViolation> violations(Basis basis, Candidate candidate) {
         candidate.requireFlawless();
         Coverage coverage = Coverage.of(basis, candidate, this);
-        List<Violation> violations = new ArrayList<>();
+        List<RuleViolation> violations = new ArrayList<>();
         for (StoredVersion earlier : basis.earlier()) {
-            if (basis.policy().level() != Level.NONE
+            if (basis.policy().level() != CompatibilityLevel.NONE
                     && violations.size() < ENOUGH_VIOLATIONS
                     && !coverage.covers(earlier)) {
                 violations.addAll(compare(candidate, earlier, basis.policy()));
@@ -53,7 +53,7 @@ final class Judge {
         return List.copyOf(violations);
     }
 
-    ParsedSchema parsed(StoredSchema schema) {
+    ParsedSchema parsed(RegisteredSchema schema) {
         ParsedSchema parsed = recentlyParsed.get(schema);
         if (parsed == null) {
             parsed = ParsedSchema.parse(schema.source, References.of(schema).texts());
@@ -64,11 +64,11 @@ final class Judge {
         return parsed;
     }
 
-    private List<Violation> compare(Candidate candidate, StoredVersion earlier, Policy policy) {
+    private List<RuleViolation> compare(Candidate candidate, StoredVersion earlier, Policy policy) {
         int version = earlier.number();
         SchemaType oldType = earlier.schema().source.type();
         if (oldType != candidate.source().type()) {
-            return List.of(new Violation(
+            return List.of(new RuleViolation(
                     "$",
                     "SCHEMA_TYPE_CHANGED",
                     version,
@@ -76,26 +76,26 @@ final class Judge {
                             + candidate.source().type()));
         }
         ParsedSchema old = parsed(earlier.schema());
-        List<Violation> violations = new ArrayList<>();
+        List<RuleViolation> violations = new ArrayList<>();
         if (policy.level().isBackward()) {
-            for (Violation found : candidate.parsed().cannotRead(old, policy.jsonRule())) {
+            for (RuleViolation found : candidate.parsed().cannotRead(old, policy.jsonRule())) {
                 violations.add(against(version, "the new schema cannot read version " + version + "'s data", found));
             }
         }
         if (policy.level().isForward()) {
-            for (Violation found : old.cannotRead(candidate.parsed(), policy.jsonRule())) {
+            for (RuleViolation found : old.cannotRead(candidate.parsed(), policy.jsonRule())) {
                 violations.add(against(version, "version " + version + " cannot read the new schema's data", found));
             }
         }
         return violations;
     }
 
-    private static Violation against(int version, String direction, Violation found) {
+    private static RuleViolation against(int version, String direction, RuleViolation found) {
         String claim = found.rule().equals("CANNOT_JUDGE") ? direction.replace(" cannot ", " may not ") : direction;
-        return new Violation(found.path(), found.rule(), version, claim + ": " + found.message());
+        return new RuleViolation(found.path(), found.rule(), version, claim + ": " + found.message());
     }
 
-    private static List<Violation> ask(RegistryRule rule, RegistryRule.Proposal proposal) {
+    private static List<RuleViolation> ask(RegistryRule rule, RegistryRule.Proposal proposal) {
         try {
             return List.copyOf(rule.check(proposal));
         } catch (RuntimeException | LinkageError e) {

@@ -1,10 +1,10 @@
 package dev.tidemark.registry;
 
-import dev.tidemark.avro.compatibility.AvroCompatibility;
-import dev.tidemark.avro.compatibility.AvroDocument;
+import dev.tidemark.avro.internal.compatibility.AvroCompatibility;
+import dev.tidemark.avro.internal.compatibility.AvroDocument;
 import dev.tidemark.internal.Failures;
-import dev.tidemark.jsonschema.compatibility.JsonSchemaCompatibility;
-import dev.tidemark.jsonschema.compatibility.JsonSchemaDocument;
+import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaCompatibility;
+import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaDocument;
 import dev.tidemark.registry.RegistryException.Reason;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,9 +22,9 @@ sealed interface ParsedSchema {
     }
 
     /** Returns why this schema cannot read the data of a writer of the same type. */
-    List<Violation> cannotRead(ParsedSchema writer, JsonRule jsonRule);
+    List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule);
 
-    static ParsedSchema parse(SchemaSource source, Map<String, String> referenced) {
+    static ParsedSchema parse(SchemaDefinition source, Map<String, String> referenced) {
         try {
             return switch (source.type()) {
                 case AVRO -> new Avro(AvroDocument.parse(source.text(), new LinkedHashSet<>(referenced.values())));
@@ -47,7 +47,7 @@ sealed interface ParsedSchema {
         }
 
         @Override
-        public List<Violation> cannotRead(ParsedSchema writer, JsonRule jsonRule) {
+        public List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule) {
             return AvroCompatibility.check(document.schema(), ((Avro) writer).document.schema()).stream()
                     .map(found -> violation(found.path(), found.rule(), found.message()))
                     .toList();
@@ -61,7 +61,7 @@ sealed interface ParsedSchema {
         }
 
         @Override
-        public List<Violation> cannotRead(ParsedSchema writer, JsonRule jsonRule) {
+        public List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule) {
             JsonSchemaCompatibility.Mode mode = jsonRule == JsonRule.TOLERANT
                     ? JsonSchemaCompatibility.Mode.TOLERANT
                     : JsonSchemaCompatibility.Mode.STRICT;
@@ -71,7 +71,7 @@ sealed interface ParsedSchema {
         }
     }
 
-    private static Violation violation(String path, Enum<?> rule, String message) {
-        return new Violation(path, rule.name(), Violation.NO_VERSION, message);
+    private static RuleViolation violation(String path, Enum<?> rule, String message) {
+        return new RuleViolation(path, rule.name(), RuleViolation.NO_VERSION, message);
     }
 }

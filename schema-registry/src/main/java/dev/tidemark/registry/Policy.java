@@ -3,10 +3,10 @@ package dev.tidemark.registry;
 import static java.util.Objects.requireNonNullElse;
 
 /** The level and the rule that are in force: a subject's own, else the registry's, else the defaults. */
-public record Policy(Level level, JsonRule jsonRule) {
+public record Policy(CompatibilityLevel level, JsonRule jsonRule) {
     static Policy of(SubjectConfig config) {
         return new Policy(
-                requireNonNullElse(config.level(), Level.BACKWARD),
+                requireNonNullElse(config.level(), CompatibilityLevel.BACKWARD),
                 requireNonNullElse(config.jsonRule(), JsonRule.STRICT));
     }
 }

@@ -2,7 +2,7 @@ package dev.tidemark.registry;
 
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.RegistryException.Reason;
-import dev.tidemark.registry.SchemaSource.Reference;
+import dev.tidemark.registry.SchemaDefinition.Reference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,17 +18,17 @@ import java.util.Map;
  * @param source has a number for each reference's version
  * @param targets in the order of the source's references
  */
-record References(SchemaSource source, List<StoredSchema> targets) {
-    private record Visit(String name, StoredSchema schema, boolean leaving) {}
+record References(SchemaDefinition source, List<RegisteredSchema> targets) {
+    private record Visit(String name, RegisteredSchema schema, boolean leaving) {}
 
-    static References of(StoredSchema schema) {
+    static References of(RegisteredSchema schema) {
         return new References(schema.source, schema.referenced);
     }
 
     /** @throws RegistryException if one names no version in the scope, or a schema of another type */
-    static References resolve(RegistryState state, SchemaSource source, Scope scope) {
+    static References resolve(RegistryState state, SchemaDefinition source, Scope scope) {
         List<Reference> pinned = new ArrayList<>();
-        List<StoredSchema> targets = new ArrayList<>();
+        List<RegisteredSchema> targets = new ArrayList<>();
         for (Reference reference : source.references()) {
             StoredVersion target;
             try {
@@ -43,18 +43,18 @@ record References(SchemaSource source, List<StoredSchema> targets) {
             pinned.add(new Reference(reference.name(), reference.subject(), target.number()));
             targets.add(target.schema());
         }
-        return new References(new SchemaSource(source.type(), source.text(), pinned), targets);
+        return new References(new SchemaDefinition(source.type(), source.text(), pinned), targets);
     }
 
     /** Returns the text of every schema that is referred to, directly or not, by name, each after those that it uses. */
     Map<String, String> texts() {
         Map<String, String> texts = new LinkedHashMap<>();
-        Map<String, StoredSchema> seen = new HashMap<>();
+        Map<String, RegisteredSchema> seen = new HashMap<>();
         Deque<Visit> visits = new ArrayDeque<>();
         push(visits);
         while (!visits.isEmpty()) {
             Visit visit = visits.pop();
-            StoredSchema namesake = seen.putIfAbsent(visit.name(), visit.schema());
+            RegisteredSchema namesake = seen.putIfAbsent(visit.name(), visit.schema());
             if (visit.leaving()) {
                 texts.put(visit.name(), visit.schema().source.text());
             } else if (namesake == null) {

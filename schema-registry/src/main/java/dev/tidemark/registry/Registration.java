@@ -21,12 +21,12 @@ final class Registration {
 
     private Registration() {}
 
-    static SubjectVersion register(RegistryLog log, Judge judge, String subject, SchemaSource source) {
+    static SubjectVersion register(RegistryLog log, Judge judge, String subject, SchemaDefinition source) {
         Names.check(subject);
         Candidate candidate = Candidate.read(log, source);
         Step step = log.write(state -> decide(state, subject, candidate, null));
         while (step instanceof ToJudge next) {
-            List<Violation> violations = judge.violations(next.basis(), candidate);
+            List<RuleViolation> violations = judge.violations(next.basis(), candidate);
             if (!violations.isEmpty()) {
                 throw incompatible(next.basis(), violations);
             }
@@ -50,7 +50,7 @@ final class Registration {
         if (!basis.equals(passed)) {
             return Decision.of(new ToJudge(basis));
         }
-        List<StoredSchema> same = state.schemasWith(candidate.digest());
+        List<RegisteredSchema> same = state.schemasWith(candidate.digest());
         int id = same.isEmpty() ? after(state.highestId(), "id") : same.get(0).id;
         Decision<SubjectVersion> added = add(state, nextKey(state, subject), id, candidate);
         return new Decision<>(new Done(added.result()), added.entries());
@@ -88,13 +88,13 @@ final class Registration {
     }
 
     private static Decision<SubjectVersion> add(RegistryState state, VersionKey key, int id, Candidate candidate) {
-        StoredSchema stored = state.schema(id);
+        RegisteredSchema stored = state.schema(id);
         List<Entry> entries = new ArrayList<>();
         if (stored == null) {
             entries.add(new Entry.SchemaAdded(id, candidate.digest(), candidate.source()));
         }
         entries.add(new Entry.VersionAdded(key, id));
-        SchemaSource source = stored == null ? candidate.source() : stored.source;
+        SchemaDefinition source = stored == null ? candidate.source() : stored.source;
         return new Decision<>(new SubjectVersion(key.subject(), key.version(), id, source, false), entries);
     }
 
@@ -114,7 +114,7 @@ final class Registration {
         return new RegistryException(Reason.NOT_PERMITTED, message);
     }
 
-    private static RegistryException incompatible(Basis basis, List<Violation> violations) {
+    private static RegistryException incompatible(Basis basis, List<RuleViolation> violations) {
         int more = violations.size() - VIOLATIONS_IN_A_MESSAGE;
         return new RegistryException(
                 Reason.INCOMPATIBLE,

@@ -36,13 +36,13 @@ public final class RegistryException extends RuntimeException {
     }
 
     private final Reason reason;
-    private final List<Violation> violations;
+    private final List<RuleViolation> violations;
 
     public RegistryException(Reason reason, String message) {
         this(reason, message, List.of());
     }
 
-    RegistryException(Reason reason, String message, List<Violation> violations) {
+    RegistryException(Reason reason, String message, List<RuleViolation> violations) {
         super(message);
         this.reason = reason;
         this.violations = List.copyOf(violations);
@@ -58,7 +58,7 @@ public final class RegistryException extends RuntimeException {
     }
 
     /** Returns what makes an incompatible schema so. */
-    public List<Violation> violations() {
+    public List<RuleViolation> violations() {
         return violations;
     }
 }

@@ -1,9 +1,12 @@
 package dev.tidemark.registry;
 
 import dev.tidemark.internal.Failures;
+import dev.tidemark.monitor.SourceException;
 import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.registry.RemoteRegistry.Version;
-import dev.tidemark.registry.client.RegistryClient;
+import dev.tidemark.registry.internal.client.RegistryClient;
+import dev.tidemark.registry.internal.client.RegistryClientException;
+import dev.tidemark.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,12 +18,14 @@ public final class RegistryImport {
     /**
      * What an import did.
      *
+     * @param source the other registry's address, without credentials
      * @param copied how many versions it added
      * @param present how many the target already had
      * @param skipped what it left out and why, a line each, safe to print
      * @param leftBehind the source's metadata, rule sets, aliases and chains, which are not copied, a line for each owner
      */
-    public record Result(int subjects, int copied, int present, List<String> skipped, List<String> leftBehind) {}
+    public record Result(
+            String source, int subjects, int copied, int present, List<String> skipped, List<String> leftBehind) {}
 
     private final RemoteRegistry source;
     private final RegistryLog log;
@@ -38,21 +43,33 @@ public final class RegistryImport {
      * Copies what the target lacks, so an import can be run again after an interruption, or to catch up. The source is
      * only read. A schema that this registry cannot hold is skipped, and its id is given to no other.
      *
+     * @param from {@code schema.registry.url}, and the other settings for reaching that registry
+     * @throws SourceException before writing anything, if the source cannot be read
      * @throws RegistryException before writing anything, if the target is read-only or has given one of the source's ids
      *     or versions to another schema
      */
-    public static Result copy(RegistryClient from, SchemaRegistry to) {
-        RegistryImport copy = new RegistryImport(RemoteRegistry.read(from), to.log());
+    public static Result copy(Settings from, SchemaRegistry to) {
+        RegistryClient client = RegistryClient.of(from);
+        RegistryImport copy = new RegistryImport(read(client), to.log());
         copy.source.versions().forEach(copy::checkFits);
         copy.reserveIds();
         copy.source.versions().forEach(copy::copyVersion);
         copy.copyConfigs();
         return new Result(
+                client.toString(),
                 copy.source.configs().size(),
                 copy.copied,
                 copy.present,
                 List.copyOf(copy.skipped),
                 List.copyOf(copy.source.leftBehind()));
+    }
+
+    private static RemoteRegistry read(RegistryClient client) {
+        try {
+            return RemoteRegistry.read(client);
+        } catch (RegistryClientException e) {
+            throw new SourceException(Failures.describe(e), e);
+        }
     }
 
     private void checkFits(Version version) {

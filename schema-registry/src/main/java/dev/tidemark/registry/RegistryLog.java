@@ -50,7 +50,7 @@ final class RegistryLog {
 
     /** Returns a schema that this instance has already seen, without the store or the lock. */
     @Nullable
-    StoredSchema known(int id) {
+    RegisteredSchema known(int id) {
         return state.schema(id);
     }
 

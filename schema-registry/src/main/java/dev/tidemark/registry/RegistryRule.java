@@ -19,10 +19,10 @@ public interface RegistryRule {
     record Proposal(
             String subject,
             Policy policy,
-            SchemaSource schema,
+            SchemaDefinition schema,
             Map<String, String> referenced,
             List<SubjectVersion> earlier) {}
 
     /** Returns the reasons to refuse the schema, or none to let it in. */
-    List<Violation> check(Proposal proposal);
+    List<RuleViolation> check(Proposal proposal);
 }

@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  * The log's lock guards all of it but {@link #schema}.
  */
 final class RegistryState {
-    private final Map<Integer, StoredSchema> schemas = new ConcurrentHashMap<>();
+    private final Map<Integer, RegisteredSchema> schemas = new ConcurrentHashMap<>();
     /** An import can bring one schema under several ids. */
-    private final Map<String, List<StoredSchema>> schemasByDigest = new HashMap<>();
+    private final Map<String, List<RegisteredSchema>> schemasByDigest = new HashMap<>();
     /** What each permanently deleted id stood for, so that not even an import gives it to another schema. */
     private final Map<Integer, String> retiredDigests = new HashMap<>();
 
     private final NavigableMap<String, Subject> subjects = new TreeMap<>();
-    private final Map<VersionKey, Set<StoredSchema>> referrers = new HashMap<>();
+    private final Map<VersionKey, Set<RegisteredSchema>> referrers = new HashMap<>();
     /** The key null holds the registry's own. */
     private final Map<@Nullable String, SubjectConfig> configs = new HashMap<>();
 
@@ -35,18 +35,18 @@ final class RegistryState {
     private int highestId;
 
     @Nullable
-    StoredSchema schema(int id) {
+    RegisteredSchema schema(int id) {
         return schemas.get(id);
     }
 
-    List<StoredSchema> schemasWith(String digest) {
+    List<RegisteredSchema> schemasWith(String digest) {
         return schemasByDigest.getOrDefault(digest, List.of());
     }
 
     /** Returns the digest of the schema that has this id, or ever had it. */
     @Nullable
     String digestOf(int id) {
-        StoredSchema schema = schemas.get(id);
+        RegisteredSchema schema = schemas.get(id);
         return schema == null ? retiredDigests.get(id) : schema.digest;
     }
 
@@ -107,7 +107,7 @@ final class RegistryState {
                         .thenComparingInt(StoredVersion::number));
     }
 
-    Set<StoredSchema> referrers(VersionKey key) {
+    Set<RegisteredSchema> referrers(VersionKey key) {
         return referrers.getOrDefault(key, Set.of());
     }
 
@@ -133,12 +133,12 @@ final class RegistryState {
         }
     }
 
-    void addSchema(int id, String digest, SchemaSource source) {
+    void addSchema(int id, String digest, SchemaDefinition source) {
         if (schemas.containsKey(id)) {
             throw new IllegalArgumentException("id " + id + " is given twice");
         }
         List<VersionKey> keys = source.references().stream().map(VersionKey::of).toList();
-        StoredSchema schema = new StoredSchema(
+        RegisteredSchema schema = new RegisteredSchema(
                 id,
                 digest,
                 source,
@@ -151,7 +151,7 @@ final class RegistryState {
     }
 
     void addVersion(VersionKey key, int id) {
-        StoredSchema schema = schemas.get(id);
+        RegisteredSchema schema = schemas.get(id);
         if (schema == null || find(key).isPresent()) {
             throw new IllegalArgumentException(key + (schema == null ? " has an unknown id" : " is given twice"));
         }
@@ -159,7 +159,7 @@ final class RegistryState {
     }
 
     void delete(VersionKey key, boolean permanent) {
-        StoredSchema schema = existing(key).schema();
+        RegisteredSchema schema = existing(key).schema();
         if (!permanent) {
             put(new StoredVersion(key, schema, true));
             return;
@@ -193,12 +193,12 @@ final class RegistryState {
         version.schema().uses.put(version.key(), version);
     }
 
-    private void retire(StoredSchema schema) {
+    private void retire(RegisteredSchema schema) {
         schemas.remove(schema.id);
         retiredDigests.put(schema.id, schema.digest);
         schemasByDigest.computeIfPresent(
                 schema.digest, (unused, same) -> same.remove(schema) && same.isEmpty() ? null : same);
-        for (SchemaSource.Reference reference : schema.source.references()) {
+        for (SchemaDefinition.Reference reference : schema.source.references()) {
             referrers.computeIfPresent(
                     VersionKey.of(reference),
                     (unused, users) -> users.remove(schema) && users.isEmpty() ? null : users);

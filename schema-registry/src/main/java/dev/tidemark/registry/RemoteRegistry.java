@@ -2,11 +2,11 @@ package dev.tidemark.registry;
 
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.RegistryException.Reason;
-import dev.tidemark.registry.SchemaSource.Reference;
-import dev.tidemark.registry.client.RegistryClient;
-import dev.tidemark.registry.client.RegistryClientException;
-import dev.tidemark.registry.client.RemoteSchema;
-import dev.tidemark.registry.client.RemoteVersion;
+import dev.tidemark.registry.SchemaDefinition.Reference;
+import dev.tidemark.registry.internal.client.RegistryClient;
+import dev.tidemark.registry.internal.client.RegistryClientException;
+import dev.tidemark.registry.internal.client.RemoteSchema;
+import dev.tidemark.registry.internal.client.RemoteVersion;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,7 +28,7 @@ import java.util.TreeMap;
  */
 record RemoteRegistry(
         List<Version> versions,
-        Level globalLevel,
+        CompatibilityLevel globalLevel,
         Map<String, SubjectConfig> configs,
         List<String> skipped,
         List<String> leftBehind) {
@@ -37,8 +37,8 @@ record RemoteRegistry(
 
     record Version(VersionKey key, int id, RemoteSchema schema, boolean deleted) {
         /** @throws RegistryException if its type is not supported */
-        SchemaSource source() {
-            return new SchemaSource(SchemaType.named(schema.type()), schema.text(), references());
+        SchemaDefinition source() {
+            return new SchemaDefinition(SchemaType.named(schema.type()), schema.text(), references());
         }
 
         List<Reference> references() {
@@ -127,9 +127,9 @@ record RemoteRegistry(
         return List.copyOf(ordered.values());
     }
 
-    private static Level level(String name) {
+    private static CompatibilityLevel level(String name) {
         try {
-            return Level.valueOf(name.toUpperCase(Locale.ROOT));
+            return CompatibilityLevel.valueOf(name.toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException e) {
             throw new RegistryException(
                     Reason.INVALID_LEVEL, "The source has the unknown level " + JsonText.quote(name));

@@ -49,7 +49,7 @@ public final class SchemaRegistry {
     }
 
     /** Makes a schema the subject's next version, unless one of its live versions already has it. Returns the version. */
-    public SubjectVersion register(String subject, SchemaSource schema) {
+    public SubjectVersion register(String subject, SchemaDefinition schema) {
         return Registration.register(log, judge, subject, schema);
     }
 
@@ -58,7 +58,7 @@ public final class SchemaRegistry {
      *
      * @param version a number, or {@link #LATEST} for the next
      */
-    public SubjectVersion importVersion(String subject, int version, int id, SchemaSource schema) {
+    public SubjectVersion importVersion(String subject, int version, int id, SchemaDefinition schema) {
         Names.check(subject);
         Candidate candidate = Candidate.read(log, schema);
         return log.write(state -> {
@@ -73,7 +73,7 @@ public final class SchemaRegistry {
     }
 
     /** Returns why {@link #register} would find a schema incompatible, or nothing if it would not. */
-    public List<Violation> check(String subject, SchemaSource schema) {
+    public List<RuleViolation> check(String subject, SchemaDefinition schema) {
         Candidate candidate = Candidate.read(log, schema);
         return log.read(state -> state.versionWith(subject, candidate.digest(), Scope.LIVE)
                                 .isPresent()
@@ -84,7 +84,7 @@ public final class SchemaRegistry {
     }
 
     /** Judges a schema against one version alone. A subject with no version has no latest one to break. */
-    public List<Violation> check(String subject, int version, SchemaSource schema) {
+    public List<RuleViolation> check(String subject, int version, SchemaDefinition schema) {
         Candidate candidate = Candidate.read(log, schema);
         Basis basis = log.read(state -> {
             Basis whole = Basis.of(state, subject);
@@ -100,8 +100,8 @@ public final class SchemaRegistry {
      * instance knows is answered from memory, even while the store is down. It follows that an id which another instance
      * has deleted permanently is answered until this one next reads the store.
      */
-    public SchemaSource schema(int id) {
-        StoredSchema known = log.known(id);
+    public SchemaDefinition schema(int id) {
+        RegisteredSchema known = log.known(id);
         return known != null ? known.source : log.read(state -> stored(state, id).source);
     }
 
@@ -116,7 +116,7 @@ public final class SchemaRegistry {
     }
 
     /** Returns the subject's version that has a schema, however that is spelled. */
-    public SubjectVersion lookUp(String subject, SchemaSource schema, Scope scope) {
+    public SubjectVersion lookUp(String subject, SchemaDefinition schema, Scope scope) {
         Candidate candidate = Candidate.read(log, schema);
         return log.read(state -> {
             state.subject(subject, scope);
@@ -222,8 +222,8 @@ public final class SchemaRegistry {
         return log;
     }
 
-    private static StoredSchema stored(RegistryState state, int id) {
-        StoredSchema schema = state.schema(id);
+    private static RegisteredSchema stored(RegistryState state, int id) {
+        RegisteredSchema schema = state.schema(id);
         if (schema == null) {
             throw new RegistryException(Reason.SCHEMA_NOT_FOUND, "Schema " + id + " not found");
         }

@@ -1,10 +1,10 @@
 package dev.tidemark.registry;
 
-import dev.tidemark.avro.AvroImport;
+import dev.tidemark.avro.internal.AvroImport;
 import dev.tidemark.export.Warning;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.jsonschema.JsonSchemaImport;
-import dev.tidemark.jsonschema.compatibility.JsonSchemaDocument;
+import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaDocument;
 import dev.tidemark.registry.StepVerdict.Status;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
@@ -26,7 +26,7 @@ final class StepCheck {
 
     /** A schema with its text. */
     record Side(References references, ParsedSchema parsed) {
-        SchemaSource source() {
+        SchemaDefinition source() {
             return references.source();
         }
 
@@ -103,7 +103,7 @@ final class StepCheck {
                 .toList();
     }
 
-    private static boolean isAccountedFor(Violation found, List<List<SchemaPath>> edited) {
+    private static boolean isAccountedFor(RuleViolation found, List<List<SchemaPath>> edited) {
         // A converted record is read by its fields, whatever its Avro type is called.
         if (found.rule().equals("NAME_MISMATCH")) {
             return true;

@@ -1,7 +1,7 @@
 package dev.tidemark.registry;
 
 /** A version as it was when it was read. */
-record StoredVersion(VersionKey key, StoredSchema schema, boolean deleted) {
+record StoredVersion(VersionKey key, RegisteredSchema schema, boolean deleted) {
     int number() {
         return key.version();
     }

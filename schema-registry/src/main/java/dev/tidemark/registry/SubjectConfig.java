@@ -3,7 +3,8 @@ package dev.tidemark.registry;
 import org.jspecify.annotations.Nullable;
 
 /** How new versions are judged. A part that is null is not set here. */
-public record SubjectConfig(@Nullable Level level, @Nullable JsonRule jsonRule) {
+public record SubjectConfig(
+        @Nullable CompatibilityLevel level, @Nullable JsonRule jsonRule) {
     static final SubjectConfig UNSET = new SubjectConfig(null, null);
 
     /** Returns this, with what it does not set taken from another. */

@@ -4,7 +4,7 @@ import dev.tidemark.internal.json.JsonText;
 
 /** Names one version of a subject. */
 record VersionKey(String subject, int version) implements Comparable<VersionKey> {
-    static VersionKey of(SchemaSource.Reference reference) {
+    static VersionKey of(SchemaDefinition.Reference reference) {
         return new VersionKey(reference.subject(), reference.version());
     }
 

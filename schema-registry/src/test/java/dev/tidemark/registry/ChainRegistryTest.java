@@ -36,7 +36,7 @@ class ChainRegistryTest {
         return Chain.parse(("{'subject':'s','steps':[" + steps + "]}").replace('\'', '"'));
     }
 
-    private void level(Level level) {
+    private void level(CompatibilityLevel level) {
         registry.configure("s", new SubjectConfig(level, null));
     }
 
@@ -49,9 +49,9 @@ class ChainRegistryTest {
     @ParameterizedTest
     @EnumSource(SchemaType.class)
     void aVerifiedStepCoversAnIncompatibleVersion(SchemaType type) {
-        level(Level.FULL_TRANSITIVE);
+        level(CompatibilityLevel.FULL_TRANSITIVE);
         registry.register("s", record(type, false, "a:int"));
-        SchemaSource renamed = record(type, false, "b:int");
+        SchemaDefinition renamed = record(type, false, "b:int");
         assertRefused(Reason.INCOMPATIBLE, () -> registry.register("s", renamed));
 
         chains.register(chain(1, RENAME));
@@ -66,7 +66,7 @@ class ChainRegistryTest {
 
     @Test
     void aTransitiveLevelGoesThroughTheChainFromBothSides() {
-        level(Level.BACKWARD_TRANSITIVE);
+        level(CompatibilityLevel.BACKWARD_TRANSITIVE);
         registry.register("s", record("a:int"));
         registry.register("s", record("a:long"));
         chains.register(chain(2, RENAME));
@@ -87,7 +87,7 @@ class ChainRegistryTest {
 
     @Test
     void aForwardLevelNeedsTheWayDown() {
-        level(Level.FORWARD);
+        level(CompatibilityLevel.FORWARD);
         registry.register("s", record("a:int b:int"));
         for (String down : List.of("", ",'down':[]", ",'default':'zero'")) {
             chains.register(chain(1, "{'op':'remove','path':'$.a'" + down + "}"));
@@ -126,7 +126,7 @@ class ChainRegistryTest {
     @Test
     void aChainThatDoesNotFitTheSchemasIsRefused() {
         assertRefused(Reason.SUBJECT_NOT_FOUND, () -> chains.register(chain(1, RENAME)));
-        level(Level.NONE);
+        level(CompatibilityLevel.NONE);
         registry.register("s", record("a:int"));
         assertThat(assertRefused(Reason.INVALID_CHAIN, () -> chains.register(chain(1, "{'op':'wrap','path':'$.x'}"))))
                 .hasMessageEndingWith("In step 1 to 2: wrap $.x: the schema has no $.x");
@@ -151,7 +151,7 @@ class ChainRegistryTest {
     void aJsonSchemaIsVerifiedThroughItsReferencesUnlessItHoldsItself() {
         String schema = "{'type':'object','properties':{'%s':{'$ref':'%s'}},'required':['%1$s']}";
         registry.register("id", json("{'type':'integer'}"));
-        SchemaSource.Reference id = new SchemaSource.Reference("id.json", "id", 1);
+        SchemaDefinition.Reference id = new SchemaDefinition.Reference("id.json", "id", 1);
         registry.register("s", json(schema.formatted("a", "id.json"), id));
         chains.register(chain(1, RENAME));
         assertThat(assertRefused(Reason.INCOMPATIBLE, () -> registry.register("s", json(schema.formatted("b", "#")))))

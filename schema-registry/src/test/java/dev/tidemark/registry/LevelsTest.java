@@ -21,7 +21,7 @@ class LevelsTest {
         CLOSED_JSON,
         TOLERANT_JSON;
 
-        SchemaSource record(String fields) {
+        SchemaDefinition record(String fields) {
             return Schemas.record(this == AVRO ? SchemaType.AVRO : SchemaType.JSON, this == CLOSED_JSON, fields);
         }
     }
@@ -57,13 +57,13 @@ class LevelsTest {
     static Stream<Arguments> cases() {
         return Stream.of(Language.values())
                 .flatMap(language -> Stream.of(Change.values())
-                        .flatMap(change ->
-                                Stream.of(Level.values()).map(level -> Arguments.of(language, change, level))));
+                        .flatMap(change -> Stream.of(CompatibilityLevel.values())
+                                .map(level -> Arguments.of(language, change, level))));
     }
 
     @ParameterizedTest
     @MethodSource("cases")
-    void eachLevelAdmitsItsOwnChanges(Language language, Change change, Level level) {
+    void eachLevelAdmitsItsOwnChanges(Language language, Change change, CompatibilityLevel level) {
         String verdict =
                 change.verdicts.split(" ", -1)[List.of(Language.values()).indexOf(language)];
         boolean admitted = switch (level) {
@@ -73,14 +73,14 @@ class LevelsTest {
             case FULL, FULL_TRANSITIVE -> verdict.equals("BF");
         };
         history("s", language, level, change.before);
-        SchemaSource next = language.record(change.after);
+        SchemaDefinition next = language.record(change.after);
 
         assertThat(registry.check("s", next).isEmpty()).isEqualTo(admitted);
         if (admitted) {
             assertThat(registry.register("s", next).version()).isEqualTo(2);
         } else {
             RegistryException refusal = assertRefused(Reason.INCOMPATIBLE, () -> registry.register("s", next));
-            Violation first = refusal.violations().get(0);
+            RuleViolation first = refusal.violations().get(0);
             assertThat(first.path()).isEqualTo("$.x");
             assertThat(first.version()).isEqualTo(1);
             assertThat(refusal).hasMessageContainingAll("$.x", "rule " + first.rule(), "version 1", level.name());
@@ -90,8 +90,8 @@ class LevelsTest {
 
     /** A field is dropped and comes back with another type: each step is fine, and the two together are not. */
     @ParameterizedTest
-    @EnumSource(Level.class)
-    void onlyATransitiveLevelRemembersADroppedField(Level level) {
+    @EnumSource(CompatibilityLevel.class)
+    void onlyATransitiveLevelRemembersADroppedField(CompatibilityLevel level) {
         for (Language language : Set.of(Language.AVRO, Language.TOLERANT_JSON)) {
             history(language.name(), language, level, "a:int x?:int", "a:int");
 
@@ -101,9 +101,9 @@ class LevelsTest {
 
     /** Under the strict rule compatibility is itself transitive, so the break must date from a laxer level. */
     @ParameterizedTest
-    @EnumSource(Level.class)
-    void onlyATransitiveLevelSeesPastAnEarlierBreak(Level level) {
-        history("s", Language.OPEN_JSON, Level.NONE, "x:int", "x:string");
+    @EnumSource(CompatibilityLevel.class)
+    void onlyATransitiveLevelSeesPastAnEarlierBreak(CompatibilityLevel level) {
+        history("s", Language.OPEN_JSON, CompatibilityLevel.NONE, "x:int", "x:string");
         registry.configure("s", new SubjectConfig(level, null));
 
         assertBreaksVersionOneOnlyIfTransitive(
@@ -114,7 +114,7 @@ class LevelsTest {
 
     @Test
     void aSoftDeletedVersionIsNotComparedWith() {
-        history("s", Language.AVRO, Level.FULL_TRANSITIVE, "a:int x?:int", "a:int");
+        history("s", Language.AVRO, CompatibilityLevel.FULL_TRANSITIVE, "a:int x?:int", "a:int");
         registry.deleteVersion("s", 1, false);
 
         assertThat(registry.register("s", Schemas.record("a:int x?:string")).version())
@@ -126,18 +126,19 @@ class LevelsTest {
         registry.register("s", Schemas.json("{'type':'string','pattern':'^(a|b)+$'}"));
 
         assertThat(registry.check("s", Schemas.avro("'string'")))
-                .extracting(Violation::rule)
+                .extracting(RuleViolation::rule)
                 .containsExactly("SCHEMA_TYPE_CHANGED");
         assertThat(registry.check("s", Schemas.json("{'type':'string','pattern':'^(?=a)(.)\\\\1$'}")))
-                .extracting(Violation::rule)
+                .extracting(RuleViolation::rule)
                 .containsExactly("CANNOT_JUDGE");
     }
 
-    private void assertBreaksVersionOneOnlyIfTransitive(String subject, Level level, SchemaSource third) {
+    private void assertBreaksVersionOneOnlyIfTransitive(
+            String subject, CompatibilityLevel level, SchemaDefinition third) {
         if (level.name().endsWith("_TRANSITIVE")) {
             assertThat(assertRefused(Reason.INCOMPATIBLE, () -> registry.register(subject, third))
                             .violations())
-                    .extracting(Violation::version)
+                    .extracting(RuleViolation::version)
                     .containsOnly(1);
             assertThat(registry.check(subject, 2, third)).isEmpty();
         } else {
@@ -145,7 +146,7 @@ class LevelsTest {
         }
     }
 
-    private void history(String subject, Language language, Level level, String... versions) {
+    private void history(String subject, Language language, CompatibilityLevel level, String... versions) {
         registry.configure(
                 subject, new SubjectConfig(level, language == Language.TOLERANT_JSON ? JsonRule.TOLERANT : null));
         Stream.of(versions).forEach(fields -> registry.register(subject, language.record(fields)));

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.registry.SchemaSource.Reference;
+import dev.tidemark.registry.SchemaDefinition.Reference;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 
 class RegistryLogTest {
     private static final String FIRST = "registry/log/0000000001";
-    private static final SchemaSource A = record("a:int");
+    private static final SchemaDefinition A = record("a:int");
 
     private final MemoryStore disk = new MemoryStore();
     private final FaultyStore store = new FaultyStore();
@@ -171,7 +171,7 @@ class RegistryLogTest {
                 .extracting(found -> found.subject() + " " + found.version() + " " + found.id() + " " + found.deleted())
                 .containsExactly("inner 1 1 false", "json 1 3 true", "outer 1 2 false");
         assertThat(registry.schema(2).references()).containsExactly(new Reference("R", "inner", 1));
-        assertThat(registry.policy("inner")).isEqualTo(new Policy(Level.FULL, JsonRule.TOLERANT));
+        assertThat(registry.policy("inner")).isEqualTo(new Policy(CompatibilityLevel.FULL, JsonRule.TOLERANT));
         assertThat(registry.mode("outer")).isEqualTo(Mode.READONLY);
         // The digests are stored, so this fails if a library's upgrade changes how a schema is normalized.
         assertThat(registry.register("again", A).id()).isEqualTo(1);

@@ -14,9 +14,10 @@ class RulesTest {
     /** Named in this module's test resources. */
     public static final class NoPasswords implements RegistryRule {
         @Override
-        public List<Violation> check(Proposal proposal) {
+        public List<RuleViolation> check(Proposal proposal) {
             return proposal.schema().text().contains("\"password\"")
-                    ? List.of(new Violation("$.password", "NO_PASSWORDS", Violation.NO_VERSION, "not on a topic"))
+                    ? List.of(
+                            new RuleViolation("$.password", "NO_PASSWORDS", RuleViolation.NO_VERSION, "not on a topic"))
                     : List.of();
         }
     }
@@ -26,7 +27,7 @@ class RulesTest {
     @Test
     void aRuleOnTheClassPathJudgesEvenAFirstVersionAtLevelNone() {
         SchemaRegistry registry = SchemaRegistry.on(store);
-        registry.configure(null, new SubjectConfig(Level.NONE, null));
+        registry.configure(null, new SubjectConfig(CompatibilityLevel.NONE, null));
 
         assertThat(assertRefused(Reason.INCOMPATIBLE, () -> registry.register("s", record("password:string"))))
                 .hasMessageEndingWith("$.password: not on a topic (rule NO_PASSWORDS)");

@@ -8,16 +8,16 @@ import static dev.tidemark.registry.Schemas.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.registry.RegistryException.Reason;
-import dev.tidemark.registry.SchemaSource.Reference;
+import dev.tidemark.registry.SchemaDefinition.Reference;
 import dev.tidemark.store.memory.MemoryStore;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class SchemaRegistryTest {
-    private static final SchemaSource A = record("a:int");
-    private static final SchemaSource B = record("a:int b?:int");
-    private static final SchemaSource C = record("a:int c?:int");
+    private static final SchemaDefinition A = record("a:int");
+    private static final SchemaDefinition B = record("a:int b?:int");
+    private static final SchemaDefinition C = record("a:int c?:int");
     private static final String USES_R = "{'type':'record','name':'Outer','fields':[{'name':'r','type':'R'}]}";
 
     private final MemoryStore store = new MemoryStore();
@@ -77,7 +77,7 @@ class SchemaRegistryTest {
     void afterASoftDeleteIdsResolveAndNumbersCarryOn() {
         registry.register("s", A);
         registry.register("s", B);
-        registry.configure("s", new SubjectConfig(Level.FULL, null));
+        registry.configure("s", new SubjectConfig(CompatibilityLevel.FULL, null));
 
         assertRefused(Reason.SUBJECT_NOT_SOFT_DELETED, () -> registry.deleteSubject("s", true));
         assertThat(registry.deleteSubject("s", false)).containsExactly(1, 2);
@@ -87,7 +87,7 @@ class SchemaRegistryTest {
         assertThat(registry.subjects("", Scope.DELETED)).containsExactly("s");
         assertThat(registry.schema(2)).isEqualTo(B);
         assertThat(registry.lookUp("s", B, Scope.ALL).deleted()).isTrue();
-        assertThat(registry.policy("s").level()).isEqualTo(Level.BACKWARD);
+        assertThat(registry.policy("s").level()).isEqualTo(CompatibilityLevel.BACKWARD);
         assertThat(registry.register("s", A)).isEqualTo(new SubjectVersion("s", 3, 1, A, false));
     }
 
@@ -114,7 +114,7 @@ class SchemaRegistryTest {
 
     @Test
     void referencesArePinnedAndComparedThrough() {
-        registry.configure("inner", new SubjectConfig(Level.NONE, null));
+        registry.configure("inner", new SubjectConfig(CompatibilityLevel.NONE, null));
         registry.register("inner", A);
         SubjectVersion outer = registry.register("s", avro(USES_R, new Reference("R", "inner", LATEST)));
         registry.register("inner", record("a:string"));
@@ -123,7 +123,7 @@ class SchemaRegistryTest {
         assertThat(registry.referencedBy("inner", 1)).containsExactly(outer.id());
         assertThat(registry.referencedTexts(outer.id())).containsEntry("R", A.text());
         assertThat(registry.check("s", avro(USES_R, new Reference("R", "inner", 2))))
-                .extracting(Violation::path)
+                .extracting(RuleViolation::path)
                 .containsExactly("$.r.a");
         assertRefused(Reason.INVALID_SCHEMA, () -> registry.register("t", avro(USES_R)));
         assertRefused(
@@ -152,7 +152,7 @@ class SchemaRegistryTest {
     @Test
     void aReferencedVersionStaysAsLongAsItsReferrerResolves() {
         registry.register("inner", A);
-        SchemaSource outer = avro(USES_R, new Reference("R", "inner", 1));
+        SchemaDefinition outer = avro(USES_R, new Reference("R", "inner", 1));
         registry.register("s", outer);
 
         assertRefused(Reason.STILL_REFERENCED, () -> registry.deleteVersion("inner", 1, false));
@@ -167,13 +167,13 @@ class SchemaRegistryTest {
 
     @Test
     void aSubjectsOwnConfigComesBeforeTheRegistrys() {
-        registry.configure(null, new SubjectConfig(Level.FULL, null));
+        registry.configure(null, new SubjectConfig(CompatibilityLevel.FULL, null));
         registry.configure("s", new SubjectConfig(null, JsonRule.TOLERANT));
-        assertThat(registry.policy("s")).isEqualTo(new Policy(Level.FULL, JsonRule.TOLERANT));
+        assertThat(registry.policy("s")).isEqualTo(new Policy(CompatibilityLevel.FULL, JsonRule.TOLERANT));
 
-        registry.configure("s", new SubjectConfig(Level.NONE, null));
-        assertThat(registry.resetConfig("s")).isEqualTo(new SubjectConfig(Level.NONE, JsonRule.TOLERANT));
-        assertThat(registry.policy("s")).isEqualTo(new Policy(Level.FULL, JsonRule.STRICT));
+        registry.configure("s", new SubjectConfig(CompatibilityLevel.NONE, null));
+        assertThat(registry.resetConfig("s")).isEqualTo(new SubjectConfig(CompatibilityLevel.NONE, JsonRule.TOLERANT));
+        assertThat(registry.policy("s")).isEqualTo(new Policy(CompatibilityLevel.FULL, JsonRule.STRICT));
     }
 
     @Test
@@ -185,14 +185,16 @@ class SchemaRegistryTest {
         assertRefused(Reason.NOT_PERMITTED, () -> registry.register("s", B));
         assertRefused(Reason.NOT_PERMITTED, () -> registry.deleteSubject("s", false));
         assertRefused(Reason.NOT_PERMITTED, () -> registry.deleteVersion("s", 1, false));
-        assertRefused(Reason.NOT_PERMITTED, () -> registry.configure("s", new SubjectConfig(Level.NONE, null)));
+        assertRefused(
+                Reason.NOT_PERMITTED, () -> registry.configure("s", new SubjectConfig(CompatibilityLevel.NONE, null)));
         registry.setMode("s", Mode.READWRITE, false);
         assertThat(registry.register("s", B).version()).isEqualTo(2);
     }
 
     @Test
     void importModeTakesIdsAndVersionsUnjudged() {
-        SchemaSource flawed = avro("{'type':'record','name':'R','fields':[{'name':'a','type':'int','default':'x'}]}");
+        SchemaDefinition flawed =
+                avro("{'type':'record','name':'R','fields':[{'name':'a','type':'int','default':'x'}]}");
         registry.register("s", A);
         assertRefused(Reason.INVALID_SCHEMA, () -> registry.register("s", flawed));
         assertRefused(Reason.NOT_PERMITTED, () -> registry.importVersion("s", 5, 50, B));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tidemark.registry.RegistryException.Reason;
-import dev.tidemark.registry.SchemaSource.Reference;
+import dev.tidemark.registry.SchemaDefinition.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -13,16 +13,16 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 final class Schemas {
     private Schemas() {}
 
-    static SchemaSource avro(String text, Reference... references) {
-        return SchemaSource.avro(text.replace('\'', '"'), references);
+    static SchemaDefinition avro(String text, Reference... references) {
+        return SchemaDefinition.avro(text.replace('\'', '"'), references);
     }
 
-    static SchemaSource json(String text, Reference... references) {
-        return SchemaSource.json(text.replace('\'', '"'), references);
+    static SchemaDefinition json(String text, Reference... references) {
+        return SchemaDefinition.json(text.replace('\'', '"'), references);
     }
 
     /** Returns an Avro record, as {@link #record(SchemaType, boolean, String)} spells it. */
-    static SchemaSource record(String fields) {
+    static SchemaDefinition record(String fields) {
         return record(SchemaType.AVRO, false, fields);
     }
 
@@ -31,7 +31,7 @@ final class Schemas {
      *
      * @param closed whether a JSON object forbids other properties
      */
-    static SchemaSource record(SchemaType type, boolean closed, String fields) {
+    static SchemaDefinition record(SchemaType type, boolean closed, String fields) {
         List<String> members = new ArrayList<>();
         List<String> required = new ArrayList<>();
         for (String field : fields.split(" ", -1)) {

@@ -1,7 +1,7 @@
 package dev.tidemark.serde;
 
 import dev.tidemark.internal.json.JsonText;
-import dev.tidemark.registry.client.RemoteSchema;
+import dev.tidemark.registry.internal.client.RemoteSchema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;

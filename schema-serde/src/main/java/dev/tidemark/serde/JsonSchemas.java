@@ -1,6 +1,6 @@
 package dev.tidemark.serde;
 
-import dev.tidemark.registry.client.RemoteSchema;
+import dev.tidemark.registry.internal.client.RemoteSchema;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 

@@ -6,7 +6,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import com.networknt.schema.path.PathType;
-import dev.tidemark.jsonschema.compatibility.JsonSchemaDocument;
+import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaDocument;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

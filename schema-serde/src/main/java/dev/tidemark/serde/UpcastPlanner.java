@@ -2,11 +2,11 @@ package dev.tidemark.serde;
 
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.jsonschema.JsonSchemaImport;
-import dev.tidemark.jsonschema.compatibility.JsonSchemaDocument;
-import dev.tidemark.registry.client.RegistryClient;
-import dev.tidemark.registry.client.RegistryClientException;
-import dev.tidemark.registry.client.RemoteSchema;
-import dev.tidemark.registry.client.RemoteVersion;
+import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaDocument;
+import dev.tidemark.registry.internal.client.RegistryClient;
+import dev.tidemark.registry.internal.client.RegistryClientException;
+import dev.tidemark.registry.internal.client.RemoteSchema;
+import dev.tidemark.registry.internal.client.RemoteVersion;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.upcast.Chain;
 import dev.tidemark.upcast.ChainException;

@@ -6,8 +6,8 @@ import static dev.tidemark.serde.LiveRegistry.order;
 import static dev.tidemark.serde.LiveRegistry.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
-import dev.tidemark.registry.SchemaSource;
 import dev.tidemark.registry.SchemaType;
 import dev.tidemark.upcast.Chain;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ final class OrderVersions {
                 registry.chains().register(chain(topic, STEPS.subList(0, i)));
             }
             String text = type == SchemaType.AVRO ? AVRO.get(i).toString() : json(JSON.get(i));
-            int id = registry.register(topic + "-value", new SchemaSource(type, text, List.of()))
+            int id = registry.register(topic + "-value", new SchemaDefinition(type, text, List.of()))
                     .id();
             byte[] plain = PLAIN.get(i).getBytes(UTF_8);
             messages.add(type == SchemaType.AVRO ? avro(topic, i) : Frame.around(id, plain, plain.length));

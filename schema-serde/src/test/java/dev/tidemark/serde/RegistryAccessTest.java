@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.registry.Mode;
-import dev.tidemark.registry.client.RegistryClient;
-import dev.tidemark.registry.client.RemoteSchema;
-import dev.tidemark.registry.client.RemoteVersion;
+import dev.tidemark.registry.internal.client.RegistryClient;
+import dev.tidemark.registry.internal.client.RemoteSchema;
+import dev.tidemark.registry.internal.client.RemoteVersion;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class DraftTest {
     private static Chain draft(Schema before, Schema after) {
-        return Chain.parse(Draft.between(before, after, "orders", 1, SchemaPath.parse("$.v")));
+        return Chain.parse(ChainDraft.between(before, after, "orders", 1, SchemaPath.parse("$.v")));
     }
 
     @Test

@@ -3,8 +3,8 @@ package dev.tidemark.server;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.json.internal.JsonCursor;
+import dev.tidemark.registry.CompatibilityLevel;
 import dev.tidemark.registry.JsonRule;
-import dev.tidemark.registry.Level;
 import dev.tidemark.registry.Mode;
 import dev.tidemark.registry.Policy;
 import dev.tidemark.registry.RegistryException;
@@ -86,7 +86,9 @@ record ConfigRoutes(SchemaRegistry registry) implements RouteGroup {
         String level = texts.get("compatibility");
         String jsonRule = texts.get("jsonRule");
         SubjectConfig config = new SubjectConfig(
-                level == null ? null : constant(Level.class, level, Reason.INVALID_LEVEL, "compatibility level"),
+                level == null
+                        ? null
+                        : constant(CompatibilityLevel.class, level, Reason.INVALID_LEVEL, "compatibility level"),
                 jsonRule == null ? null : constant(JsonRule.class, jsonRule, Reason.INVALID_LEVEL, "jsonRule"));
         registry.configure(subject, config);
         return Answer.json(new JsonObject()

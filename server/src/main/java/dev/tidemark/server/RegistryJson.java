@@ -1,7 +1,7 @@
 package dev.tidemark.server;
 
 import dev.tidemark.internal.json.JsonObject;
-import dev.tidemark.registry.SchemaSource;
+import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaType;
 import dev.tidemark.registry.SubjectVersion;
 import java.util.stream.Collectors;
@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 final class RegistryJson {
     private RegistryJson() {}
 
-    static JsonObject schema(SchemaSource schema) {
+    static JsonObject schema(SchemaDefinition schema) {
         return withSchema(new JsonObject(), schema);
     }
 
@@ -24,7 +24,7 @@ final class RegistryJson {
     }
 
     /** The oldest clients know only Avro and no references, and refuse other members. */
-    private static JsonObject withSchema(JsonObject json, SchemaSource schema) {
+    private static JsonObject withSchema(JsonObject json, SchemaDefinition schema) {
         if (schema.type() != SchemaType.AVRO) {
             json.text("schemaType", schema.type().name());
         }

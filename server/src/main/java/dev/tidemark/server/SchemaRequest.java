@@ -3,9 +3,9 @@ package dev.tidemark.server;
 import dev.tidemark.json.internal.JsonCursor;
 import dev.tidemark.registry.RegistryException;
 import dev.tidemark.registry.RegistryException.Reason;
+import dev.tidemark.registry.SchemaDefinition;
+import dev.tidemark.registry.SchemaDefinition.Reference;
 import dev.tidemark.registry.SchemaRegistry;
-import dev.tidemark.registry.SchemaSource;
-import dev.tidemark.registry.SchemaSource.Reference;
 import dev.tidemark.registry.SchemaType;
 import dev.tidemark.server.internal.Call;
 import java.util.ArrayList;
@@ -33,8 +33,8 @@ final class SchemaRequest {
         });
     }
 
-    SchemaSource source() {
-        return new SchemaSource(type, text, references);
+    SchemaDefinition source() {
+        return new SchemaDefinition(type, text, references);
     }
 
     /** Clients write "none" as 0 or -1. */

@@ -15,9 +15,9 @@ import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.RegistryException;
 import dev.tidemark.registry.RegistryException.Reason;
+import dev.tidemark.registry.RuleViolation;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.SubjectVersion;
-import dev.tidemark.registry.Violation;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.Call;
 import dev.tidemark.server.internal.Parameter;
@@ -130,7 +130,7 @@ record SubjectRoutes(SchemaRegistry registry) implements RouteGroup {
                         subject(call), version(call), SchemaRequest.of(call).source()));
     }
 
-    private static Answer verdict(Call call, List<Violation> violations) {
+    private static Answer verdict(Call call, List<RuleViolation> violations) {
         JsonObject verdict = new JsonObject().json("is_compatible", violations.isEmpty());
         if (call.flag(VERBOSE)) {
             verdict.json(

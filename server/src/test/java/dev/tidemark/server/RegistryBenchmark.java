@@ -2,8 +2,8 @@ package dev.tidemark.server;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
-import dev.tidemark.registry.SchemaSource;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.Listener;
 import dev.tidemark.server.internal.Route;
@@ -85,7 +85,7 @@ public final class RegistryBenchmark {
 
     /** Returns the milliseconds that it took. */
     private static double register(SchemaRegistry registry, int n) {
-        SchemaSource schema = schema(n);
+        SchemaDefinition schema = schema(n);
         long start = System.nanoTime();
         int id = registry.register("topic-" + n / VERSIONS_A_SUBJECT + "-value", schema)
                 .id();
@@ -96,8 +96,8 @@ public final class RegistryBenchmark {
     }
 
     /** Each drops one optional field of the one before, and adds another. */
-    private static SchemaSource schema(int n) {
-        return SchemaSource.avro(IntStream.range(n, n + FIELDS)
+    private static SchemaDefinition schema(int n) {
+        return SchemaDefinition.avro(IntStream.range(n, n + FIELDS)
                 .mapToObj(field -> "{\"name\":\"field_" + field + "\",\"type\":[\"null\",\"string\"],\"default\":null}")
                 .collect(Collectors.joining(",", "{\"type\":\"record\",\"name\":\"Event\",\"fields\":[", "]}")));
     }

@@ -17,7 +17,7 @@ import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
 import dev.tidemark.settings.Settings;
-import dev.tidemark.testkit.Corpus;
+import dev.tidemark.testkit.internal.Corpus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

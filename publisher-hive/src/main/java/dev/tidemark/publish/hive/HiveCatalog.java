@@ -97,4 +97,17 @@ final class HiveCatalog implements Catalog {
             return found;
         });
     }
+
+    /** Is found by a crawl through {@link java.util.ServiceLoader}. */
+    public static final class Service implements Catalog.Factory {
+        @Override
+        public String name() {
+            return HivePublisherFactory.NAME;
+        }
+
+        @Override
+        public Catalog create(Settings settings) {
+            return new HiveCatalog(settings);
+        }
+    }
 }

@@ -1,6 +1,5 @@
 package dev.tidemark.publish.hive;
 
-import dev.tidemark.internal.table.Catalog;
 import dev.tidemark.publish.Publisher;
 import dev.tidemark.publish.PublisherFactory;
 import dev.tidemark.settings.Setting;
@@ -8,10 +7,12 @@ import dev.tidemark.settings.Settings;
 import java.util.List;
 
 /** The {@code HIVE} publisher, which keeps a table for each topic and evolves it in place. */
-public final class HivePublisherFactory implements PublisherFactory, Catalog.Factory {
+public final class HivePublisherFactory implements PublisherFactory {
+    static final String NAME = "HIVE";
+
     @Override
     public String name() {
-        return "HIVE";
+        return NAME;
     }
 
     @Override
@@ -22,10 +23,5 @@ public final class HivePublisherFactory implements PublisherFactory, Catalog.Fac
     @Override
     public Publisher create(Settings settings) {
         return new HivePublisher(settings);
-    }
-
-    @Override
-    public Catalog createCatalog(Settings settings) {
-        return new HiveCatalog(settings);
     }
 }

@@ -1,6 +1,6 @@
 package dev.tidemark.publish.hive;
 
-import dev.tidemark.export.Conflicts;
+import dev.tidemark.internal.table.Conflicts;
 import dev.tidemark.settings.Setting;
 import java.net.URI;
 import java.time.Duration;

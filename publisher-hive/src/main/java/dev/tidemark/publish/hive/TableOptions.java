@@ -2,10 +2,10 @@ package dev.tidemark.publish.hive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.export.Conflicts;
 import dev.tidemark.internal.table.Column;
 import dev.tidemark.internal.table.ColumnPlan;
 import dev.tidemark.internal.table.ColumnPlanner;
+import dev.tidemark.internal.table.Conflicts;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.settings.Settings;
 import java.util.HexFormat;

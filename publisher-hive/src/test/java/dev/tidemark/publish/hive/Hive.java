@@ -4,7 +4,7 @@ import dev.tidemark.profile.Profiler;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
-import dev.tidemark.testkit.HiveServer;
+import dev.tidemark.testkit.internal.HiveServer;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

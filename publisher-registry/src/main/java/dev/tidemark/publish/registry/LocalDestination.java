@@ -4,8 +4,8 @@ import dev.tidemark.internal.Failures;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.registry.JsonRule;
 import dev.tidemark.registry.RegistryException;
+import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
-import dev.tidemark.registry.SchemaSource;
 import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.store.SchemaStore;
@@ -32,7 +32,8 @@ final class LocalDestination implements Destination {
                     && registry.ownConfig(subject).jsonRule() == null) {
                 registry.configure(subject, new SubjectConfig(null, JsonRule.TOLERANT));
             }
-            registry.register(subject, format == SchemaFormat.AVRO ? SchemaSource.avro(text) : SchemaSource.json(text));
+            registry.register(
+                    subject, format == SchemaFormat.AVRO ? SchemaDefinition.avro(text) : SchemaDefinition.json(text));
         } catch (RegistryException e) {
             throw Destination.failure(subject, e.errorCode(), Failures.describe(e));
         } catch (StoreException e) {

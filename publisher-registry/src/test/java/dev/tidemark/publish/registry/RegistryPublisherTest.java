@@ -9,8 +9,8 @@ import dev.tidemark.publish.PublishException;
 import dev.tidemark.publish.Publisher;
 import dev.tidemark.registry.JsonRule;
 import dev.tidemark.registry.Mode;
+import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
-import dev.tidemark.registry.SchemaSource;
 import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.registry.SubjectVersion;
@@ -64,8 +64,8 @@ class RegistryPublisherTest extends PublisherContract {
 
     @Override
     protected void assertArrived(SchemaVersion latest) {
-        SchemaSource expected =
-                SchemaSource.json(JsonSchemaExport.export(latest.schema()).text());
+        SchemaDefinition expected =
+                SchemaDefinition.json(JsonSchemaExport.export(latest.schema()).text());
         assertThat(REGISTRY.lookUp(latest.topic() + "-value", expected, Scope.LIVE)
                         .deleted())
                 .isFalse();
@@ -108,7 +108,7 @@ class RegistryPublisherTest extends PublisherContract {
     void aSubjectThatExistsKeepsItsRule(boolean remote) {
         String topic = "owned" + remote;
         String subject = topic + "-value";
-        REGISTRY.register(subject, SchemaSource.json("{\"type\":\"object\",\"properties\":{}}"));
+        REGISTRY.register(subject, SchemaDefinition.json("{\"type\":\"object\",\"properties\":{}}"));
         SchemaVersion version =
                 version(topic, 1, new Profiler().add("{\"id\":null}").add("{}"));
         try (Publisher publisher =

@@ -1,6 +1,7 @@
 package dev.tidemark.internal.table;
 
 import dev.tidemark.publish.PublishException;
+import dev.tidemark.settings.Plugin;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Instant;
@@ -12,10 +13,10 @@ import java.util.List;
  * the table was not reached or was left alone.
  */
 public interface Catalog {
-    /** Is implemented by the factory of a publisher that keeps tables. A crawl uses its catalog, and not its publisher. */
-    interface Factory {
+    /** Has the name of a publisher that keeps tables. A crawl uses its catalog, and not that publisher. */
+    interface Factory extends Plugin {
         /** Checks the settings, and connects to nothing. */
-        Catalog createCatalog(Settings settings);
+        Catalog create(Settings settings);
     }
 
     /** Creates or evolves a table and its partitions, and returns a sentence for each thing that it does not express. */

@@ -2,7 +2,6 @@ package dev.tidemark.internal.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.export.Conflicts;
 import dev.tidemark.export.Warning;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.table.ColumnType.ArrayOf;

@@ -1,11 +1,18 @@
 package dev.tidemark.internal.table;
 
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.settings.Setting;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Columns for Spark's JSON reader, which matches keys exactly even where Spark's names ignore case. */
 public record SparkDialect(Target target, boolean caseSensitive) implements Dialect {
+    public static final Setting<Boolean> CASE_SENSITIVE = Setting.flag(
+                    "export.spark.case.sensitive",
+                    "Whether Spark runs with `spark.sql.caseSensitive=true`, and so accepts keys that differ only in"
+                            + " case. Otherwise only the first spelling is exported.")
+            .withDefault("false");
+
     /** What holds the columns. Each takes fewer names than the one before. */
     public enum Target {
         STRUCT_TYPE,

@@ -10,6 +10,7 @@ import dev.tidemark.publish.PublisherFactory;
 import dev.tidemark.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -52,10 +53,13 @@ final class Catalogs {
         this.settings = settings;
         for (String type : settings.get(PublisherFactory.TYPES)) {
             PublisherFactory factory = Plugins.named(PublisherFactory.class, type, PublisherFactory.TYPES, settings);
-            if (factory instanceof Catalog.Factory catalogs) {
+            Optional<Catalog.Factory> catalogs = Plugins.all(Catalog.Factory.class).stream()
+                    .filter(each -> each.name().equals(factory.name()))
+                    .findFirst();
+            if (catalogs.isPresent()) {
                 entries.add(new Entry(
                         factory.name(),
-                        catalogs.createCatalog(settings),
+                        catalogs.get().create(settings),
                         MonitorSettings.topicsWanted(factory.name(), settings)));
             } else {
                 otherTypes.add(type);

@@ -4,7 +4,7 @@ import dev.tidemark.crawler.CrawlReport;
 import dev.tidemark.crawler.TableReport;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonText;
-import dev.tidemark.json.ChangeJson;
+import dev.tidemark.json.internal.ChangeJson;
 import dev.tidemark.settings.Settings;
 import java.util.ArrayList;
 import java.util.EnumMap;

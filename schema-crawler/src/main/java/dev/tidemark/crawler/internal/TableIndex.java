@@ -1,6 +1,5 @@
 package dev.tidemark.crawler.internal;
 
-import dev.tidemark.crawler.CrawledTable;
 import dev.tidemark.internal.fs.Locations;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.state.Documents;

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.tidemark.internal.Failures;
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.schema.Kind;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -123,6 +124,15 @@ public final class JsonCursor {
     public long longValue() {
         expect(isWholeNumber(), "a whole number");
         return attempt(parser::getLongValue);
+    }
+
+    public Kind kind() {
+        String name = text();
+        try {
+            return Kind.parse(name);
+        } catch (IllegalArgumentException e) {
+            throw error(e.getMessage() + ";");
+        }
     }
 
     public int intValue() {

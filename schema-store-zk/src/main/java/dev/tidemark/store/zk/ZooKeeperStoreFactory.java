@@ -13,12 +13,12 @@ import org.apache.zookeeper.common.PathUtils;
 
 /** Opens a store in ZooKeeper for {@code store.type=ZOOKEEPER}. It connects in the background, so opening never waits. */
 public final class ZooKeeperStoreFactory implements StoreFactory {
-    public static final Setting<String> CONNECT = Setting.of(
+    static final Setting<String> CONNECT = Setting.of(
             "store.zk.connect",
             "`HOST:PORT`, comma-separated",
             ZooKeeperStoreFactory::checkServers,
             "The ZooKeeper servers of the `ZOOKEEPER` store. A path after the last one goes in front of `store.zk.root`.");
-    public static final Setting<String> ROOT = Setting.of(
+    static final Setting<String> ROOT = Setting.of(
             "store.zk.root",
             "a ZooKeeper path",
             ZooKeeperStoreFactory::parseRoot,

@@ -7,7 +7,6 @@ import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.settings.Settings;
-import dev.tidemark.testkit.Corpus;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

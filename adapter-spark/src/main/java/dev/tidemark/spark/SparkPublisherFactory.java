@@ -1,0 +1,27 @@
+package dev.tidemark.spark;
+
+import dev.tidemark.publish.Publisher;
+import dev.tidemark.publish.PublisherFactory;
+import dev.tidemark.settings.Setting;
+import dev.tidemark.settings.Settings;
+import java.util.List;
+
+/** The {@code SPARK} publisher, which keeps a table for each topic in a catalog of the active Spark session. */
+public final class SparkPublisherFactory implements PublisherFactory {
+    static final String NAME = "SPARK";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return CatalogOptions.SETTINGS;
+    }
+
+    @Override
+    public Publisher create(Settings settings) {
+        return new CatalogPublisher(settings);
+    }
+}

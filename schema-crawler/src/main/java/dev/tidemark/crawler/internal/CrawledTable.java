@@ -1,0 +1,21 @@
+package dev.tidemark.crawler.internal;
+
+import dev.tidemark.store.SchemaStore;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where a crawl found a topic's data.
+ *
+ * @param location its folder, with a scheme
+ */
+public record CrawledTable(String location, List<String> partitionKeys) {
+    public CrawledTable {
+        partitionKeys = List.copyOf(partitionKeys);
+    }
+
+    /** Returns a topic's table, unless no crawl made that topic. */
+    public static Optional<CrawledTable> of(SchemaStore store, String topic) {
+        return TableIndex.find(store, topic);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.tidemark.jsonschema.internal.compatibility;
+
+import dev.tidemark.jsonschema.internal.compatibility.Finding.Rule;
+import dev.tidemark.schema.SchemaPath;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step of a proof that failed: either a reason of its own, or a goal about a property or item that failed.
+ *
+ * @param step leads from the value at hand to the place of the fault, and is empty if it is here
+ * @param doubtful whether the values that the fault speaks of might not exist
+ */
+record Fault(String step, Rule rule, String message, Proof.@Nullable Goal cause, boolean doubtful) {
+    static Fault here(Rule rule, String message) {
+        return at("", rule, message);
+    }
+
+    static Fault at(String step, Rule rule, String message) {
+        return new Fault(step, rule, message, null, false);
+    }
+
+    static Fault within(String step, Proof.Goal cause) {
+        return new Fault(step, Rule.CANNOT_JUDGE, "", cause, false);
+    }
+
+    /** Adds a fault unless the writer's range lies within the reader's. */
+    static void unlessWithin(Interval written, Interval read, Rule rule, String what, List<Fault> faults) {
+        if (!written.isWithin(read)) {
+            faults.add(here(rule, "the reader needs " + what + " " + read + ", but the writer allows " + written));
+        }
+    }
+
+    static String stepTo(String property) {
+        return SchemaPath.root().field(property).toString().substring(1);
+    }
+
+    Fault inDoubt() {
+        return new Fault(step, rule, message, cause, true);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.tidemark.jsonschema.internal.compatibility;
+
+import java.util.List;
+
+/** Tells whether a reader's JSON Schema admits every value that a writer's does. Safe for any number of threads. */
+public final class JsonSchemaCompatibility {
+    private JsonSchemaCompatibility() {}
+
+    /** What a writer is taken to have written. */
+    public enum Mode {
+        /** Anything that its schema admits. */
+        STRICT,
+        /**
+         * Only what its schema describes, as is so of an inferred one. An object that has {@code properties} and no
+         * {@code additionalProperties} held no other keys, and an array of which nothing is said was empty.
+         */
+        TOLERANT
+    }
+
+    /**
+     * Returns what stands in the way, up to 100 findings. The list is empty only if compatibility was proved: what can
+     * be neither proved nor disproved is a finding of {@link Finding.Rule#CANNOT_JUDGE}.
+     */
+    public static List<Finding> check(JsonSchemaDocument reader, JsonSchemaDocument writer, Mode mode) {
+        List<Finding> strict = findings(reader, writer, false);
+        return strict.isEmpty() || mode == Mode.STRICT ? strict : findings(reader, writer, true);
+    }
+
+    private static List<Finding> findings(JsonSchemaDocument reader, JsonSchemaDocument writer, boolean tolerant) {
+        Effort effort = new Effort(reader.size() + writer.size());
+        try {
+            Proof proof = new Proof(effort, tolerant ? writer.root().origin : null);
+            return Report.of(proof.settle(writer.root(), reader.root()));
+        } catch (Effort.Exhausted e) {
+            return List.of(new Finding(
+                    "$", Finding.Rule.CANNOT_JUDGE, "the schemas combine too many alternatives to be compared"));
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.tidemark.registry;
+
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** A schema that has an id. Equal only to itself. All but {@link #uses} may be read without the log's lock. */
+final class RegisteredSchema {
+    final int id;
+    final String digest;
+    final SchemaDefinition source;
+    /** The schemas that the source's references name, in their order. */
+    final List<RegisteredSchema> referenced;
+
+    /** The versions that have this schema, soft-deleted ones included. It ends with the last of them. */
+    final NavigableMap<VersionKey, StoredVersion> uses = new TreeMap<>();
+
+    RegisteredSchema(int id, String digest, SchemaDefinition source, List<RegisteredSchema> referenced) {
+        this.id = id;
+        this.digest = digest;
+        this.source = source;
+        this.referenced = List.copyOf(referenced);
+    }
+}

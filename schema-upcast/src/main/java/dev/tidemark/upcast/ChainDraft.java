@@ -1,0 +1,218 @@
+package dev.tidemark.upcast;
+
+import dev.tidemark.internal.drift.Drift;
+import dev.tidemark.internal.drift.Rename;
+import dev.tidemark.internal.json.JsonObject;
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.schema.Field;
+import dev.tidemark.schema.Kind;
+import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Proposes the step between two schemas. Whatever is a guess carries a {@code review} note. */
+public final class ChainDraft {
+    /** Each round finds the renames inside the objects that the one before it renamed. */
+    private static final int RENAME_ROUNDS = 4;
+    /** A chain's text has a limit on its depth too. */
+    private static final int DEEPEST_DEFAULT = 20;
+
+    private record Pair(SchemaPath path, Schema before, Schema after) {}
+
+    private final Schema after;
+    private final @Nullable SchemaPath versionField;
+    private final List<JsonObject> operations = new ArrayList<>();
+    private final Deque<Pair> pending = new ArrayDeque<>();
+
+    private ChainDraft(Schema after, @Nullable SchemaPath versionField) {
+        this.after = after;
+        this.versionField = versionField;
+    }
+
+    /**
+     * Returns the text of a chain of one step, with one operation a line. {@link Step#verify} tells what it leaves undone.
+     *
+     * @param versionField the field in which records say their version, if there is one
+     */
+    public static String between(
+            Schema before, Schema after, String subject, int from, @Nullable SchemaPath versionField) {
+        ChainDraft draft = new ChainDraft(after, versionField);
+        draft.pending.add(new Pair(SchemaPath.root(), draft.rename(before), after));
+        while (!draft.pending.isEmpty()) {
+            draft.compare(draft.pending.remove());
+        }
+        StringJoiner lines = new StringJoiner(",\n    ", "[\n    ", "\n  ]").setEmptyValue("[]");
+        draft.operations.forEach(operation -> lines.add(operation.toString()));
+        JsonObject step =
+                new JsonObject().number("from", from).number("to", from + 1L).json("ops", lines);
+        return new JsonObject()
+                .text("subject", subject)
+                .text("versionField", versionField == null ? null : versionField.toString())
+                .json("steps", "[\n  " + step + "\n]")
+                .toString();
+    }
+
+    private Schema rename(Schema before) {
+        Schema schema = before;
+        for (int round = 0, found = -1; round < RENAME_ROUNDS && found < operations.size(); round++) {
+            found = operations.size();
+            List<Move> moves = new ArrayList<>();
+            Outline outline = Outline.of(schema);
+            for (Rename rename : Drift.between(schema, after).renames()) {
+                if (rename.from().equals(versionField) || rename.to().equals(versionField)) {
+                    continue;
+                }
+                try {
+                    Move move = new Move(new Route(rename.from()), new Route(rename.to()));
+                    move.apply(outline);
+                    moves.add(move);
+                    String why = rename.byElimination()
+                            ? "perhaps a rename, since no other field is like it"
+                            : "likely a rename";
+                    propose("move", rename.from())
+                            .text("to", rename.to().toString())
+                            .text("review", why + "; if it is not, remove the one and add the other");
+                } catch (ChainException e) {
+                    // The two fields are then proposed as one that went and one that came.
+                    outline = Outline.of(schema);
+                    for (Move move : moves) {
+                        move.apply(outline);
+                    }
+                }
+            }
+            schema = outline.toSchema();
+        }
+        return schema;
+    }
+
+    private JsonObject propose(String name, SchemaPath path) {
+        JsonObject operation = new JsonObject().text("op", name).text("path", path.toString());
+        operations.add(operation);
+        return operation;
+    }
+
+    private void compare(Pair pair) {
+        SchemaPath path = pair.path();
+        Set<Kind> had = withoutNull(pair.before());
+        Set<Kind> wanted = withoutNull(pair.after());
+        if (had.isEmpty() || wanted.isEmpty()) {
+            return;
+        }
+        if (wanted.equals(Set.of(Kind.ARRAY)) && !had.contains(Kind.ARRAY)) {
+            propose("wrap", path);
+            pair.after().element().ifPresent(element -> pending.add(new Pair(path.element(), pair.before(), element)));
+        } else if (had.equals(Set.of(Kind.ARRAY)) && !wanted.contains(Kind.ARRAY)) {
+            propose("unwrap", path).text("review", "refuses an array that has not just one element");
+            pair.before().element().ifPresent(element -> pending.add(new Pair(path, element, pair.after())));
+        } else if (isScalar(pair.before()) && isScalar(pair.after())) {
+            cast(pair, had, wanted);
+        } else {
+            compareContents(pair);
+        }
+    }
+
+    private void cast(Pair pair, Set<Kind> had, Set<Kind> wanted) {
+        if (had.stream().allMatch(kind -> wanted.stream().anyMatch(type -> Fit.kindFits(kind, type)))) {
+            return;
+        }
+        Kind from = Fit.widest(pair.before().type());
+        Kind to = Fit.widest(pair.after().type());
+        JsonObject cast = propose("cast", pair.path());
+        if (had.stream().allMatch(kind -> Fit.kindFits(kind, from))) {
+            cast.text("from", from.toString());
+        }
+        cast.text("to", to.toString());
+        if (to != Kind.STRING) {
+            cast.text("review", "refuses a value that no " + to + " stands for exactly");
+        }
+    }
+
+    private void compareContents(Pair pair) {
+        Schema before = pair.before();
+        if (before.has(Kind.STRUCT) && !pair.after().fields().isEmpty()) {
+            compareFields(pair);
+        }
+        if (before.mapValue().isPresent() && pair.after().mapValue().isPresent()) {
+            pending.add(new Pair(
+                    pair.path().mapValue(),
+                    before.mapValue().get(),
+                    pair.after().mapValue().get()));
+        }
+        if (before.element().isPresent() && pair.after().element().isPresent()) {
+            pending.add(new Pair(
+                    pair.path().element(),
+                    before.element().get(),
+                    pair.after().element().get()));
+        }
+    }
+
+    private void compareFields(Pair pair) {
+        for (Field old : pair.before().fields()) {
+            SchemaPath path = pair.path().field(old.name());
+            if (pair.after().field(old.name()).isEmpty() && !path.equals(versionField)) {
+                JsonObject remove = propose("remove", path);
+                if (old.required()) {
+                    remove.json("default", placeholder(old.schema(), 0))
+                            .text("review", "choose the default that going down restores");
+                } else {
+                    remove.json("down", "[]");
+                }
+            }
+        }
+        for (Field wanted : pair.after().fields()) {
+            SchemaPath path = pair.path().field(wanted.name());
+            Field old = pair.before().field(wanted.name()).orElse(null);
+            if (path.equals(versionField)) {
+                continue;
+            }
+            if (old != null) {
+                pending.add(new Pair(path, old.schema(), wanted.schema()));
+            }
+            if (wanted.required() && (old == null || !old.required())) {
+                // A field that is filled in has the old type until its own operations have run.
+                JsonObject add =
+                        propose("add", path).json("default", placeholder((old == null ? wanted : old).schema(), 0));
+                if (old != null) {
+                    add.json("down", "[]");
+                }
+                add.text("review", "choose the default");
+            }
+        }
+    }
+
+    private static String placeholder(Schema schema, int depth) {
+        if (schema.isNullable() || depth == DEEPEST_DEFAULT) {
+            return "null";
+        }
+        return switch (schema.type()) {
+            case NULL -> "null";
+            case BOOLEAN -> "false";
+            case STRING -> JsonText.quote("");
+            case ARRAY -> "[]";
+            case STRUCT, MAP -> {
+                JsonObject object = new JsonObject();
+                schema.fields().stream()
+                        .filter(Field::required)
+                        .forEach(field -> object.json(field.name(), placeholder(field.schema(), depth + 1)));
+                yield object.toString();
+            }
+            default -> "0";
+        };
+    }
+
+    private static boolean isScalar(Schema schema) {
+        return Outline.kindsOf(schema).stream().allMatch(kind -> kind.compareTo(Kind.STRING) <= 0);
+    }
+
+    private static Set<Kind> withoutNull(Schema schema) {
+        Set<Kind> kinds = Outline.kindsOf(schema);
+        kinds.remove(Kind.NULL);
+        return kinds;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tidemark.testkit.internal;
+
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * Real data, which belongs to others and is kept outside the project, in the folder that the system property
+ * {@code tidemark.shared} names. Without that property, a test that asks for a file is skipped.
+ */
+public enum Corpus {
+    /** Flat, and of one shape. */
+    ZEEK_DNS("zeek-dns"),
+    /** Many log types in one stream. */
+    ZEEK_MIXED("zeek-mixed"),
+    /** Deep and wide, with long strings. */
+    WEBHOOKS("webhooks"),
+    /** Many paths with mixed types. */
+    MDN_COMPAT("mdn-compat");
+
+    private final String stem;
+
+    Corpus(String stem) {
+        this.stem = stem;
+    }
+
+    /** Returns a file or folder under {@code tidemark.shared}. If the property is set and that is missing, fails. */
+    public static Path shared(String relativePath) {
+        String folder = System.getProperty("tidemark.shared", "");
+        assumeFalse(folder.isBlank(), "The system property tidemark.shared names no folder of outside data");
+        Path path = Path.of(folder, relativePath);
+        if (!Files.exists(path)) {
+            throw new IllegalStateException("tidemark.shared is set, but there is no " + path);
+        }
+        return path;
+    }
+
+    /** Returns the gzipped file of records, one a line. */
+    public Path file() {
+        return shared("corpus/" + stem + ".ndjson.gz");
+    }
+
+    /** Returns the file's bytes, uncompressed. */
+    public byte[] bytes() {
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(file()))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns what the records infer with maps off, in the {@code paths} format. */
+    public String expectedPaths() {
+        try {
+            return Files.readString(shared("corpus/" + stem + ".paths"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.tidemark.testkit.internal;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * A real Hive 4 on loopback: a metastore, and a HiveServer2 that reaches it over Thrift, each in a child JVM. It reads
+ * local folders. It takes some twenty seconds to start, so share one among all of a module's tests. Thread-safe.
+ */
+public final class HiveServer implements AutoCloseable {
+    private final int metastorePort = Ports.free();
+    private final int jdbcPort = Ports.free();
+    private final ChildJvm metastore;
+    private final ChildJvm hiveServer2;
+    private final URLClassLoader driverLoader;
+
+    private HiveServer() throws IOException {
+        List<Path> jars = MavenClassPath.resolve(HiveServer.class, "hive-pom.xml");
+        // The driver bundles its own Hadoop, Thrift and SLF4J, which must not meet the test's.
+        Path driver =
+                MavenClassPath.resolve(HiveServer.class, "hive-jdbc-pom.xml").get(0);
+        driverLoader = new URLClassLoader(new URL[] {driver.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+
+        Path metastoreFolder = TestFiles.temporaryFolder("hive-metastore");
+        Path serverFolder = TestFiles.temporaryFolder("hive-server2");
+        Path warehouse = metastoreFolder.resolve("warehouse");
+        metastore = jvm(
+                "The Hive metastore",
+                metastoreFolder,
+                jars,
+                metastoreSettings(warehouse),
+                List.of("org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", String.valueOf(metastorePort)),
+                metastorePort);
+        hiveServer2 = jvm(
+                "HiveServer2",
+                serverFolder,
+                jars,
+                serverSettings(warehouse, serverFolder),
+                List.of("org.apache.hive.service.server.HiveServer2"),
+                jdbcPort);
+    }
+
+    /** Starts both servers, and returns once they serve. The first call on a machine downloads some 300 MB. */
+    public static HiveServer start() {
+        HiveServer hive;
+        try {
+            hive = new HiveServer();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        try {
+            hive.metastore.start();
+            hive.hiveServer2.start();
+            return hive;
+        } catch (RuntimeException e) {
+            hive.close();
+            throw e;
+        }
+    }
+
+    /** Returns {@code thrift://HOST:PORT}. */
+    public String metastoreUri() {
+        return "thrift://" + Ports.LOOPBACK + ":" + metastorePort;
+    }
+
+    /** Returns the URL of the database {@code default}, which asks for no login. */
+    public String jdbcUrl() {
+        return "jdbc:hive2://" + Ports.LOOPBACK + ":" + jdbcPort + "/default";
+    }
+
+    /** Opens a session. The test needs no driver on its own class path. */
+    public Connection connect() throws SQLException {
+        Thread thread = Thread.currentThread();
+        ClassLoader outer = thread.getContextClassLoader();
+        thread.setContextClassLoader(driverLoader);
+        try {
+            return driverLoader
+                    .loadClass("org.apache.hive.jdbc.HiveDriver")
+                    .asSubclass(Driver.class)
+                    .getConstructor()
+                    .newInstance()
+                    .connect(jdbcUrl(), new Properties());
+        } catch (ReflectiveOperationException e) {
+            throw new SQLException("Hive's JDBC driver could not be loaded", e);
+        } finally {
+            thread.setContextClassLoader(outer);
+        }
+    }
+
+    /** Ends both servers and deletes their data. */
+    @Override
+    public void close() {
+        hiveServer2.close();
+        metastore.close();
+        try {
+            driverLoader.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Map<String, String> metastoreSettings(Path warehouse) {
+        Map<String, String> settings = new TreeMap<>();
+        settings.put("hive.metastore.warehouse.dir", warehouse.toString());
+        settings.put("javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true");
+        settings.put("datanucleus.schema.autoCreateAll", "true");
+        settings.put("hive.metastore.schema.verification", "false");
+        settings.put("metastore.thrift.bind.host", Ports.LOOPBACK);
+        settings.put("metastore.thrift.port", String.valueOf(metastorePort));
+        return settings;
+    }
+
+    private Map<String, String> serverSettings(Path warehouse, Path folder) {
+        Map<String, String> settings = new TreeMap<>();
+        settings.put("hive.metastore.warehouse.dir", warehouse.toString());
+        settings.put("hive.metastore.uris", metastoreUri());
+        settings.put("hive.server2.thrift.bind.host", Ports.LOOPBACK);
+        settings.put("hive.server2.thrift.port", String.valueOf(jdbcPort));
+        settings.put("hive.server2.webui.port", "0");
+        settings.put("hive.server2.max.start.attempts", "1");
+        settings.put("hive.server2.materializedviews.registry.impl", "DUMMY");
+        settings.put("hive.notification.event.poll.interval", "0");
+        settings.put("hive.execution.engine", "mr");
+        settings.put("hive.exec.scratchdir", folder.resolve("scratch").toString());
+        settings.put("hive.exec.local.scratchdir", folder.resolve("local").toString());
+        settings.put("hadoop.tmp.dir", folder.resolve("hadoop").toString());
+        Stream.of(
+                        "hive.metastore.client.cache.v2.enabled",
+                        "hive.async.log.enabled",
+                        "hive.server2.enable.doAs",
+                        "hive.server2.logging.operation.enabled",
+                        "hive.scheduled.queries.executor.enabled")
+                .forEach(key -> settings.put(key, "false"));
+        return settings;
+    }
+
+    private static ChildJvm jvm(
+            String name, Path folder, List<Path> jars, Map<String, String> settings, List<String> main, int port)
+            throws IOException {
+        StringBuilder site = new StringBuilder("<configuration>\n");
+        settings.forEach((key, value) -> site.append("<property><name>")
+                .append(key)
+                .append("</name><value>")
+                .append(value.replace("&", "&amp;").replace("<", "&lt;"))
+                .append("</value></property>\n"));
+        Path conf = Files.createDirectory(folder.resolve("conf"));
+        Files.writeString(conf.resolve("hive-site.xml"), site.append("</configuration>\n"));
+
+        List<String> options = new ArrayList<>(List.of("-Xmx1g", "-Dfile.encoding=UTF-8"));
+        Stream.of("java.net", "java.lang", "java.util", "java.util.concurrent.atomic")
+                .forEach(open -> options.add("--add-opens=java.base/" + open + "=ALL-UNNAMED"));
+        List<Path> classPath = Stream.concat(Stream.of(conf), jars.stream()).toList();
+        return new ChildJvm(name, folder, classPath, options, main, ChildJvm.listens(port));
+    }
+}
