@@ -7,6 +7,7 @@ import dev.tidemark.internal.MonitorSettings;
 import dev.tidemark.internal.read.ReadLog;
 import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.internal.state.Feed;
+import dev.tidemark.internal.state.MonitorAccess;
 import dev.tidemark.kafka.internal.TopicSelection;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.monitor.SourceException;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -46,6 +48,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
     private final ReadOptions options;
     private final Settings settings;
     private final Interval checkpoints;
+    private final LagProbe lag;
     private final Map<String, Feed> feeds = new HashMap<>();
     /** Assigned, and paused until it is known where to start. That needs the store, which may be down. */
     private final Set<TopicPartition> unplaced = new HashSet<>();
@@ -64,6 +67,11 @@ final class GroupWatch implements ConsumerRebalanceListener {
         this.options = options;
         this.settings = settings;
         this.checkpoints = new Interval(settings.get(MonitorSettings.CHECKPOINT_INTERVAL));
+        this.lag = new LagProbe(
+                MonitorAccess.get().vitals(monitor),
+                brokers,
+                consumer.groupMetadata().groupId(),
+                settings);
     }
 
     void run(TopicSelection selection, boolean follow, ReadLog log) {
@@ -80,7 +88,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
         } else {
             consumer.subscribe(topics, this);
         }
-        try {
+        try (lag) {
             read(follow, log);
             drain();
             monitor.flush();
@@ -122,6 +130,14 @@ final class GroupWatch implements ConsumerRebalanceListener {
 
     private void drain() {
         messages.drain((topic, slice) -> feed(topic).observe(slice, messages.splits()));
+        lag.follow(this::positions);
+    }
+
+    private Map<TopicPartition, OptionalLong> positions() {
+        Map<TopicPartition, OptionalLong> positions = new HashMap<>();
+        committed.keySet().forEach(partition -> positions.put(partition, OptionalLong.of(messages.next(partition))));
+        unplaced.forEach(partition -> positions.put(partition, OptionalLong.empty()));
+        return positions;
     }
 
     private void tryToPlace(boolean follow) {
@@ -254,6 +270,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
         partitions.forEach(partition -> consumer.seek(partition, 0));
         unplaced.addAll(partitions);
         joined = true;
+        lag.follow(this::positions);
     }
 
     @Override
@@ -270,5 +287,6 @@ final class GroupWatch implements ConsumerRebalanceListener {
         partitions.forEach(committed::remove);
         messages.leave(partitions);
         joined = false;
+        lag.follow(this::positions);
     }
 }

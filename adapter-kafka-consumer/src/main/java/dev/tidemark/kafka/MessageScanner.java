@@ -189,8 +189,8 @@ final class MessageScanner {
     }
 
     private void cut() {
-        undrained.forEach((name, tally) -> slices.add(Map.entry(
-                name, new Slice(requireNonNull(topics.get(name)).intake().drain(), tally))));
+        undrained.forEach((name, tally) -> slices.add(
+                Map.entry(name, Slice.of(requireNonNull(topics.get(name)).intake(), tally))));
         undrained.clear();
         messagesInSlice = 0;
     }

@@ -3,9 +3,11 @@ package dev.tidemark.monitor;
 import dev.tidemark.alert.Alert;
 import dev.tidemark.internal.detect.AlertOptions;
 import dev.tidemark.internal.detect.Detectors;
+import dev.tidemark.internal.detect.Reading;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.profile.CountedProfile;
 import dev.tidemark.internal.profile.Rules;
+import dev.tidemark.internal.profile.Spans;
 import dev.tidemark.internal.state.AlertJson;
 import dev.tidemark.internal.state.AlertLog;
 import dev.tidemark.internal.state.Documents;
@@ -53,11 +55,11 @@ final class AlertState {
     }
 
     /**
-     * Judges batches, but not those that come again because their offsets were never committed: they could clear an alert
+     * Judges windows, but not those that come again because their offsets were never committed: they could clear an alert
      * that the next ones would raise anew. The marks follow the reading even backward, so a topic that starts again from 0
      * is passed over once, and not until it has caught up.
      */
-    void add(List<Batches.Batch> batches) {
+    void add(List<Batches.Batch> batches, List<Reading> readings) {
         for (Batches.Batch batch : batches) {
             CountedProfile profile = batch.profile();
             if (!judged.coversAllOf(profile.spans())) {
@@ -67,13 +69,24 @@ final class AlertState {
                 detectors.addCounts(profile);
             }
         }
-        for (Batches.Batch batch : batches) {
-            batch.profile().spans().byOrigin().forEach((origin, span) -> {
-                if (!origin.isFile()) {
-                    judged.reset(origin, span.last());
-                }
-            });
+        for (Reading reading : readings) {
+            if (!judged.coversAllOf(reading.offsets())) {
+                detectors.addLimits(reading);
+            }
+            if (!judged.coversSomeOf(reading.offsets())) {
+                detectors.addRejections(reading);
+            }
         }
+        batches.forEach(batch -> mark(batch.profile().spans()));
+        readings.forEach(reading -> mark(reading.offsets()));
+    }
+
+    private void mark(Spans read) {
+        read.byOrigin().forEach((origin, span) -> {
+            if (!origin.isFile()) {
+                judged.reset(origin, span.last());
+            }
+        });
     }
 
     /** Writes the state with its new alerts, and returns false if another writer came first. */

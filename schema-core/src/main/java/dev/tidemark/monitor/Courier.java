@@ -37,6 +37,9 @@ final class Courier {
 
     // Guarded by this.
     private final Map<Route, Progress> routes = new LinkedHashMap<>();
+    /** Why each route that is stuck did not move at its last try, oldest first. */
+    private final Map<Route, String> failures = new LinkedHashMap<>();
+
     private final Pacing pacing;
     private boolean stopped;
 
@@ -73,6 +76,7 @@ final class Courier {
     }
 
     void start() {
+        context.vitals().setPublisherFailure(name, null);
         thread.start();
     }
 
@@ -228,11 +232,23 @@ final class Courier {
             routes.remove(route);
             routes.put(route, progress);
         }
+        noteFailure(route, progress.isBehind() && !progressed ? outcome.warning() : "");
         if (pacing.record(route, outcome, progressed, progress.isBehind(), context.now())) {
             LOG.log(
                     System.Logger.Level.WARNING,
                     "Publisher " + name + ", topic " + JsonText.printable(route.topic()) + ": "
                             + JsonText.printable(outcome.warning()));
         }
+    }
+
+    private void noteFailure(Route route, String warning) {
+        if (warning.isEmpty()) {
+            failures.remove(route);
+        } else {
+            failures.put(route, "topic " + JsonText.quote(route.topic()) + ": " + warning);
+        }
+        context.vitals()
+                .setPublisherFailure(
+                        name, failures.values().stream().findFirst().orElse(null));
     }
 }

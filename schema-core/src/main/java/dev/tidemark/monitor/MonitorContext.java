@@ -4,6 +4,7 @@ import dev.tidemark.internal.Failures;
 import dev.tidemark.internal.MonitorSettings;
 import dev.tidemark.internal.detect.AlertOptions;
 import dev.tidemark.internal.profile.Rules;
+import dev.tidemark.internal.vitals.Vitals;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import java.time.Clock;
@@ -28,7 +29,8 @@ record MonitorContext(
         int warmUpRecords,
         Duration versionWindow,
         int changeRecords,
-        AlertOptions alerts) {
+        AlertOptions alerts,
+        Vitals vitals) {
 
     static MonitorContext of(SchemaStore store, Settings settings, Clock clock) {
         return new MonitorContext(
@@ -42,7 +44,8 @@ record MonitorContext(
                 settings.get(MonitorSettings.WARM_UP_RECORDS),
                 settings.get(MonitorSettings.VERSION_WINDOW),
                 settings.get(MonitorSettings.CHANGE_RECORDS),
-                AlertOptions.of(settings));
+                AlertOptions.of(settings),
+                new Vitals());
     }
 
     Instant now() {

@@ -7,6 +7,9 @@ import dev.tidemark.internal.BackOff;
 import dev.tidemark.internal.Plugins;
 import dev.tidemark.internal.detect.Reading;
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.profile.Spans;
+import dev.tidemark.internal.state.MonitorAccess;
+import dev.tidemark.internal.vitals.Vitals;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadSummary;
 import dev.tidemark.publish.AlertPublisher;
@@ -53,6 +56,21 @@ public final class SchemaMonitor implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(SchemaMonitor.class.getName());
     private static final Duration LONGEST_STORE_BACK_OFF = Duration.ofSeconds(5);
 
+    static {
+        MonitorAccess.grant(new MonitorAccess() {
+            @Override
+            public Vitals vitals(SchemaMonitor monitor) {
+                return monitor.context.vitals();
+            }
+
+            @Override
+            public void observeReading(
+                    SchemaMonitor monitor, String stream, ReadSummary batch, List<String> splitLimits, Spans offsets) {
+                monitor.observeReadingAt(stream, batch, splitLimits, offsets);
+            }
+        });
+    }
+
     private final MonitorContext context;
     private final List<Courier> couriers;
     private final Listeners listeners;
@@ -82,6 +100,7 @@ public final class SchemaMonitor implements AutoCloseable {
      * runs. Returns its current version.
      */
     public synchronized Optional<SchemaVersion> watch(String topic) {
+        context.vitals().beat();
         return topic(topic).reload();
     }
 
@@ -91,24 +110,34 @@ public final class SchemaMonitor implements AutoCloseable {
             TopicMonitor monitor = topic(topic);
             monitor.observe(profile);
             pending.add(monitor);
+            context.vitals().addLearned(topic, profile.records());
         }
     }
 
     /**
-     * Takes how the reading of one batch went, for the alerts on rejected records and limits. This does not touch the store.
+     * Takes how the reading of one batch went, for the metrics, and the alerts on rejected records and limits. This
+     * does not touch the store.
      *
      * @param stream the topic that was read, before any split
      * @param batch counts only what the monitor has not been told of before
      * @param splitLimits a sentence if the stream's split has reached its limit
      */
-    public synchronized void observeReading(String stream, ReadSummary batch, List<String> splitLimits) {
+    public void observeReading(String stream, ReadSummary batch, List<String> splitLimits) {
+        observeReadingAt(stream, batch, splitLimits, new Spans());
+    }
+
+    private synchronized void observeReadingAt(
+            String stream, ReadSummary batch, List<String> splitLimits, Spans offsets) {
+        context.vitals().beat();
+        context.vitals().addRead(stream, batch);
         if (batch.records() > 0 || batch.rejectedRecords() > 0) {
-            topic(stream).observe(Reading.of(batch, splitLimits));
+            topic(stream).observe(Reading.of(batch, splitLimits, offsets));
         }
     }
 
     /** Stores the versions whose time has come. */
     public synchronized void tick() {
+        context.vitals().beat();
         whileAvailable(this::settleDue);
     }
 
@@ -124,11 +153,8 @@ public final class SchemaMonitor implements AutoCloseable {
      * source may now record that it has read what it has passed to {@link #observe}.
      */
     public synchronized Set<String> checkpoint() {
-        whileAvailable(() -> {
-            for (TopicMonitor monitor : topics.values()) {
-                monitor.checkpoint();
-            }
-        });
+        context.vitals().beat();
+        whileAvailable(this::checkpointAll);
         Set<String> unsaved = new HashSet<>();
         topics.forEach((name, monitor) -> {
             if (!monitor.isSaved()) {
@@ -144,10 +170,8 @@ public final class SchemaMonitor implements AutoCloseable {
      * @throws StoreException if it could not
      */
     public synchronized void flush() {
-        for (TopicMonitor monitor : topics.values()) {
-            monitor.makeDue();
-            monitor.checkpoint();
-        }
+        topics.values().forEach(TopicMonitor::makeDue);
+        checkpointAll();
     }
 
     /** Waits for the publishers to take every version and alert that is due, and returns the names of those that have not. */
@@ -174,7 +198,18 @@ public final class SchemaMonitor implements AutoCloseable {
         if (name.isEmpty()) {
             throw new IllegalArgumentException("a topic needs a name");
         }
-        return topics.computeIfAbsent(name, unused -> new TopicMonitor(name, context, couriers, listeners));
+        return topics.computeIfAbsent(name, unused -> {
+            context.vitals().addTopic(name);
+            return new TopicMonitor(name, context, couriers, listeners);
+        });
+    }
+
+    private void checkpointAll() {
+        for (TopicMonitor monitor : topics.values()) {
+            monitor.checkpoint();
+            context.vitals().beat();
+        }
+        context.vitals().setStoreFailure(null);
     }
 
     private void settleDue() {
@@ -182,6 +217,7 @@ public final class SchemaMonitor implements AutoCloseable {
             if (monitors.next().settleIfDue()) {
                 monitors.remove();
             }
+            context.vitals().beat();
         }
     }
 
@@ -202,6 +238,7 @@ public final class SchemaMonitor implements AutoCloseable {
                         context.describe(e) + "; reading goes on, and storing will be tried again");
             }
             storeBackOff.failed(context.now());
+            context.vitals().setStoreFailure(context.describe(e));
         }
     }
 
@@ -281,8 +318,11 @@ public final class SchemaMonitor implements AutoCloseable {
                 throw e;
             }
             couriers.forEach(Courier::start);
+            Consumer<SchemaVersion> count = context.vitals()::addVersion;
             return new SchemaMonitor(
-                    context, List.copyOf(couriers), new Listeners(listener, alertListener, pendingListener));
+                    context,
+                    List.copyOf(couriers),
+                    new Listeners(count.andThen(listener), alertListener, pendingListener));
         }
 
         private static void add(Map<String, Publisher> publishers, String name, Publisher publisher) {

@@ -112,8 +112,7 @@ final class TopicAlerts {
             judging.detectors().follow(current);
         }
         attempt.limited().forEach(judging.detectors()::noteLimits);
-        judging.add(attempt.batches());
-        attempt.readings().forEach(judging.detectors()::add);
+        judging.add(attempt.batches(), attempt.readings());
         unconfirmed = judging.detectors().takeAlerts();
         writes++;
         if (judging.tryWrite(context.store(), unconfirmed, writer())) {

@@ -5,7 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.alert.Alert;
+import dev.tidemark.internal.profile.Source;
+import dev.tidemark.internal.read.Intake;
+import dev.tidemark.internal.read.MessageReader;
+import dev.tidemark.internal.read.ReadOptions;
+import dev.tidemark.internal.read.Slice;
+import dev.tidemark.internal.read.SplitTopics;
 import dev.tidemark.internal.state.AlertLog;
+import dev.tidemark.internal.state.Feed;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.publish.AlertPublisher;
 import dev.tidemark.publish.PublishException;
@@ -21,6 +28,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AlertsTest extends MonitorFixture {
     private static final String WHOLE = "{'id':1,'price':2}";
@@ -151,6 +160,37 @@ class AlertsTest extends MonitorFixture {
         }
         assertThat(told()).containsExactly("raised LIMIT_REACHED null", "cleared LIMIT_REACHED null");
         assertThat(alerts.get(0).message()).contains("limit.depth=3");
+    }
+
+    /** Reads offsets of a partition as a new process would. Those from 2,000 on are bad, some or all of them. */
+    private void readKafka(Settings settings, int from, int to, int badPerHundred) {
+        SchemaMonitor monitor = monitor();
+        ReadOptions options = ReadOptions.of(settings);
+        Feed feed = new Feed(monitor, "t", options, settings);
+        Intake intake = new Intake(options);
+        MessageReader reader = new MessageReader(intake);
+        Source partition = Source.partition("t", 0);
+        for (int at = from; at < to; at++) {
+            byte[] message = (at >= 2000 && at % 100 < badPerHundred ? "oops" : "{\"k\":\"a\"}").getBytes(UTF_8);
+            reader.read("t", partition, at, 0, message, 0, message.length);
+            if (at % 100 == 99) {
+                feed.observe(Slice.of(intake), new SplitTopics(10));
+            }
+        }
+        monitor.flush();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"30,false", "100,false", "30,true", "100,true"})
+    void aReplayNeitherClearsNorRaisesAJumpInRejections(int badPerHundred, boolean split) {
+        Settings settings = split ? Settings.defaults().with("split.by", "$.k") : Settings.defaults();
+        readKafka(settings, 0, 3000, badPerHundred);
+        readKafka(settings, 1000, 4000, badPerHundred);
+        assertThat(told()).containsExactly("raised REJECT_JUMP null");
+
+        readKafka(settings, 4000, 5000, 0);
+        readKafka(settings, 2000, 5000, badPerHundred);
+        assertThat(told()).containsExactly("raised REJECT_JUMP null", "cleared REJECT_JUMP null");
     }
 
     @Test

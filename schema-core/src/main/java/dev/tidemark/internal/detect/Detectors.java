@@ -76,8 +76,15 @@ public final class Detectors {
         raise();
     }
 
-    public void add(Reading window) {
-        stream.add(window, options);
+    /** Takes the limits that a window's reading met. */
+    public void addLimits(Reading window) {
+        stream.addLimits(window, options);
+        raise();
+    }
+
+    /** Takes the share of a window that was rejected. */
+    public void addRejections(Reading window) {
+        stream.addRejections(window, options);
         raise();
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.detect;
 
+import dev.tidemark.internal.profile.Spans;
 import dev.tidemark.profile.ReadSummary;
 import dev.tidemark.profile.RejectReason;
 import dev.tidemark.profile.Rejection;
@@ -14,16 +15,21 @@ import java.util.stream.Stream;
  * How the reading of one window of a stream went.
  *
  * @param limits a sentence for each limit that holds the stream back without rejecting a record
+ * @param offsets where it was read, if that is known
  */
-public record Reading(long accepted, Map<RejectReason, Long> rejected, List<Rejection> examples, List<String> limits) {
-    public static Reading of(ReadSummary window, List<String> limits) {
-        return new Reading(window.records(), window.rejected(), window.firstRejections(), List.copyOf(limits));
+public record Reading(
+        long accepted, Map<RejectReason, Long> rejected, List<Rejection> examples, List<String> limits, Spans offsets) {
+    public static Reading of(ReadSummary window, List<String> limits, Spans offsets) {
+        return new Reading(window.records(), window.rejected(), window.firstRejections(), List.copyOf(limits), offsets);
     }
 
     public Reading plus(Reading later) {
         Map<RejectReason, Long> both = new EnumMap<>(RejectReason.class);
         both.putAll(rejected);
         later.rejected.forEach((reason, count) -> both.merge(reason, count, Long::sum));
+        Spans read = new Spans();
+        offsets.byOrigin().forEach(read::add);
+        later.offsets.byOrigin().forEach(read::add);
         return new Reading(
                 accepted + later.accepted,
                 both,
@@ -31,7 +37,8 @@ public record Reading(long accepted, Map<RejectReason, Long> rejected, List<Reje
                                 examples.stream(),
                                 later.examples.stream().filter(example -> !rejected.containsKey(example.reason())))
                         .toList(),
-                Stream.concat(limits.stream(), later.limits.stream()).distinct().toList());
+                Stream.concat(limits.stream(), later.limits.stream()).distinct().toList(),
+                read);
     }
 
     Share rejectedShare() {

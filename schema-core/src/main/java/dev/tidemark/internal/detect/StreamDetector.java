@@ -30,7 +30,7 @@ final class StreamDetector {
         this.incidents = incidents;
     }
 
-    void add(Reading window, AlertOptions options) {
+    void addLimits(Reading window, AlertOptions options) {
         Share rejected = window.rejectedShare();
         Set<RejectReason> told = EnumSet.noneOf(RejectReason.class);
         for (Rejection example : window.examples()) {
@@ -48,7 +48,10 @@ final class StreamDetector {
                 .forEach(sentence ->
                         reach(Limit.SPLIT_TOPICS, sentence, null, new Share(rejected.trials(), rejected.trials())));
         limits.pass(rejected.trials(), options.clearRecords(), incidents);
+    }
 
+    void addRejections(Reading window, AlertOptions options) {
+        Share rejected = window.rejectedShare();
         // What a limit rejects has its own alert.
         long overLimits = LIMITS.keySet().stream()
                 .mapToLong(reason -> window.rejected().getOrDefault(reason, 0L))

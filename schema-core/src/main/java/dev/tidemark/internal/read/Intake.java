@@ -146,8 +146,11 @@ public final class Intake {
 
     /** Returns the profiles of the topics that had records since the last drain. */
     public Map<String, Profile> drain() {
+        return drain(takeSpans());
+    }
+
+    Map<String, Profile> drain(Spans read) {
         Map<String, Profile> profiles = new LinkedHashMap<>();
-        Spans read = takeSpans();
         current.release();
         scanners.forEach((name, scanner) -> {
             Profile profile = ((CountedProfile) scanner.drain()).readFrom(read);

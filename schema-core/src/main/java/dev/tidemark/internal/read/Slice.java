@@ -1,5 +1,6 @@
 package dev.tidemark.internal.read;
 
+import dev.tidemark.internal.profile.Spans;
 import dev.tidemark.profile.Profile;
 import java.util.Map;
 
@@ -8,14 +9,21 @@ import java.util.Map;
  * backlog in a moment cuts it into slices, or the whole would be one blur.
  *
  * @param profiles by topic
+ * @param offsets where it was read, which no profile says if every record was rejected
  */
-public record Slice(Map<String, Profile> profiles, ReadTally tally) {
+public record Slice(Map<String, Profile> profiles, ReadTally tally, Spans offsets) {
     /** Few enough that cutting costs nothing beside the scan. */
     private static final int PER_BACKLOG = 32;
 
     /** Takes what an intake has read since the last slice. */
     public static Slice of(Intake intake) {
-        return new Slice(intake.drain(), intake.takeTally());
+        return of(intake, intake.takeTally());
+    }
+
+    /** The same, for a caller that has been taking the intake's tallies itself. */
+    public static Slice of(Intake intake, ReadTally tally) {
+        Spans offsets = intake.takeSpans();
+        return new Slice(intake.drain(offsets), tally, offsets);
     }
 
     /**

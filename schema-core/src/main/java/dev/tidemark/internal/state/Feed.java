@@ -3,6 +3,8 @@ package dev.tidemark.internal.state;
 import dev.tidemark.internal.Interval;
 import dev.tidemark.internal.MonitorSettings;
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.profile.CountedProfile;
+import dev.tidemark.internal.profile.Spans;
 import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.internal.read.Slice;
 import dev.tidemark.internal.read.SplitTopics;
@@ -33,6 +35,9 @@ public final class Feed {
     private final boolean derivesTopics;
     private final Set<String> topics = new TreeSet<>();
     private final Interval heldBack;
+    /** Where the records lay that have come since the last reading was passed on. */
+    private Spans offsets = new Spans();
+
     private boolean listChanged;
 
     public Feed(SchemaMonitor monitor, String stream, ReadOptions options, Settings settings) {
@@ -74,22 +79,32 @@ public final class Feed {
 
     public void observe(Map<String, Profile> batch) {
         batch.forEach(monitor::observe);
+        batch.values()
+                .forEach(
+                        profile -> ((CountedProfile) profile).spans().byOrigin().forEach(offsets::add));
         listChanged |= topics.addAll(batch.keySet()) && derivesTopics;
     }
 
     /** Passes on a slice that has been read from the stream, with what was rejected in it. */
     public void observe(Slice slice, SplitTopics splits) {
         observe(slice.profiles());
+        slice.offsets().byOrigin().forEach(offsets::add);
         observeReading(slice.tally().summary(), splits.limitsReached());
     }
 
     /** Passes on how a batch's reading went. Of the splits' sentences, only this stream's counts. */
     public void observeReading(ReadSummary batch, Collection<String> splitLimits) {
         String own = SplitTopics.noticeStart(stream);
-        monitor.observeReading(
-                stream,
-                batch,
-                splitLimits.stream().filter(limit -> limit.startsWith(own)).toList());
+        MonitorAccess.get()
+                .observeReading(
+                        monitor,
+                        stream,
+                        batch,
+                        splitLimits.stream()
+                                .filter(limit -> limit.startsWith(own))
+                                .toList(),
+                        offsets);
+        offsets = new Spans();
     }
 
     /**

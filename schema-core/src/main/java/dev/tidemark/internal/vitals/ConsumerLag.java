@@ -1,0 +1,20 @@
+package dev.tidemark.internal.vitals;
+
+import dev.tidemark.internal.profile.Spans;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far one Kafka consumer is behind.
+ *
+ * @param partitions how many are assigned to it
+ * @param messages for each of those whose lag is known now
+ * @param failure why the brokers did not answer the last question, if they did not
+ * @param stalled for how long messages have been waiting without any partition moving
+ */
+public record ConsumerLag(
+        int partitions,
+        Map<Spans.Origin, Long> messages,
+        @Nullable String failure,
+        Duration stalled) {}
