@@ -2,6 +2,7 @@ package dev.tidemark.registry;
 
 import dev.tidemark.avro.internal.compatibility.AvroCompatibility;
 import dev.tidemark.avro.internal.compatibility.AvroDocument;
+import dev.tidemark.internal.EditedPaths;
 import dev.tidemark.internal.Failures;
 import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaCompatibility;
 import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaDocument;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the registry needs of a schema in any language. Immutable. */
 sealed interface ParsedSchema {
@@ -22,7 +24,12 @@ sealed interface ParsedSchema {
     }
 
     /** Returns why this schema cannot read the data of a writer of the same type. */
-    List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule);
+    default List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule) {
+        return cannotRead(writer, jsonRule, null);
+    }
+
+    /** Minds only what a step of a chain leaves alone, if its paths are given. */
+    List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule, @Nullable EditedPaths edited);
 
     static ParsedSchema parse(SchemaDefinition source, Map<String, String> referenced) {
         try {
@@ -47,8 +54,8 @@ sealed interface ParsedSchema {
         }
 
         @Override
-        public List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule) {
-            return AvroCompatibility.check(document.schema(), ((Avro) writer).document.schema()).stream()
+        public List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule, @Nullable EditedPaths edited) {
+            return AvroCompatibility.check(document.schema(), ((Avro) writer).document.schema(), edited).stream()
                     .map(found -> violation(found.path(), found.rule(), found.message()))
                     .toList();
         }
@@ -61,11 +68,11 @@ sealed interface ParsedSchema {
         }
 
         @Override
-        public List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule) {
+        public List<RuleViolation> cannotRead(ParsedSchema writer, JsonRule jsonRule, @Nullable EditedPaths edited) {
             JsonSchemaCompatibility.Mode mode = jsonRule == JsonRule.TOLERANT
                     ? JsonSchemaCompatibility.Mode.TOLERANT
                     : JsonSchemaCompatibility.Mode.STRICT;
-            return JsonSchemaCompatibility.check(document, ((Json) writer).document, mode).stream()
+            return JsonSchemaCompatibility.check(document, ((Json) writer).document, mode, edited).stream()
                     .map(found -> violation(found.path(), found.rule(), found.message()))
                     .toList();
         }

@@ -2,17 +2,16 @@ package dev.tidemark.registry;
 
 import dev.tidemark.avro.internal.AvroImport;
 import dev.tidemark.export.Warning;
+import dev.tidemark.internal.EditedPaths;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.jsonschema.JsonSchemaImport;
 import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaDocument;
 import dev.tidemark.registry.StepVerdict.Status;
 import dev.tidemark.schema.Schema;
-import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.upcast.ChainException;
 import dev.tidemark.upcast.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Verifies a step against two schemas, in two parts. The step is applied to the structure of the one: its fields, types
@@ -20,9 +19,6 @@ import java.util.Set;
  * check of compatibility must find nothing at any path that the step leaves alone.
  */
 final class StepCheck {
-    /** What a step brings about in the objects around its paths, by making and emptying them. */
-    private static final Set<String> OF_PRESENCE =
-            Set.of("PROPERTY_REQUIRED", "PROPERTY_FORBIDDEN", "READER_FIELD_MISSING_DEFAULT_VALUE");
 
     /** A schema with its text. */
     record Side(References references, ParsedSchema parsed) {
@@ -95,41 +91,8 @@ final class StepCheck {
 
     /** Returns the incompatibilities that the step does nothing about. */
     private static List<String> beyond(Step step, Side reader, Side writer) {
-        List<List<SchemaPath>> edited =
-                step.paths().stream().map(SchemaPath::steps).toList();
-        return reader.parsed().cannotRead(writer.parsed(), JsonRule.TOLERANT).stream()
-                .filter(found -> !isAccountedFor(found, edited))
+        return reader.parsed().cannotRead(writer.parsed(), JsonRule.TOLERANT, new EditedPaths(step.paths())).stream()
                 .map(found -> found.path() + ": " + found.message() + ", and no operation touches it")
                 .toList();
-    }
-
-    private static boolean isAccountedFor(RuleViolation found, List<List<SchemaPath>> edited) {
-        // A converted record is read by its fields, whatever its Avro type is called.
-        if (found.rule().equals("NAME_MISMATCH")) {
-            return true;
-        }
-        List<SchemaPath> place;
-        try {
-            place = SchemaPath.parse(found.path()).steps();
-        } catch (IllegalArgumentException e) {
-            // One position of an array, which no operation can name.
-            return false;
-        }
-        return edited.stream()
-                .anyMatch(path ->
-                        agree(path, place) && (path.size() <= place.size() || OF_PRESENCE.contains(found.rule())));
-    }
-
-    /** Returns whether one path leads through the other. */
-    private static boolean agree(List<SchemaPath> edited, List<SchemaPath> place) {
-        for (int i = 0; i < Math.min(edited.size(), place.size()); i++) {
-            SchemaPath one = edited.get(i);
-            SchemaPath other = place.get(i);
-            boolean anyMember = one.step() == SchemaPath.Step.MAP_VALUE && other.step() == SchemaPath.Step.FIELD;
-            if (!anyMember && (one.step() != other.step() || !one.name().equals(other.name()))) {
-                return false;
-            }
-        }
-        return true;
     }
 }

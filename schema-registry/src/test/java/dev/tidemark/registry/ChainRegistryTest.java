@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -111,6 +112,67 @@ class ChainRegistryTest {
         chains.register(chain(1, RENAME + ",{'op':'map','path':'$.e','values':{'x':'x','y':'x'}}"));
         assertThat(registry.register("s", json(schema.formatted("b", "'x'"))).version())
                 .isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @EnumSource(SchemaType.class)
+    void aStepAtOneUseOfASharedTypeDoesNotCoverTheOther(SchemaType type) {
+        Function<String, SchemaDefinition> withCountries = countries -> type == SchemaType.AVRO
+                ? avro(
+                        "{'type':'record','name':'R','fields':[{'name':'bill','type':{'type':'record','name':'A','fields':"
+                                + "[{'name':'in','type':{'type':'enum','name':'C','symbols':[" + countries + "]}}]}},"
+                                + "{'name':'ship','type':'A'}]}")
+                : json("{'type':'object','properties':{'bill':{'$ref':'#/$defs/a'},'ship':{'$ref':'#/$defs/a'}},"
+                        + "'$defs':{'a':{'type':'object','properties':{'in':{'enum':[" + countries + "]}}}}}");
+        String map = "{'op':'map','path':'$.%s.in','values':{'se':'se','no':'se'}}";
+        registry.register("s", withCountries.apply("'se','no'"));
+
+        for (List<String> uses : List.of(List.of("bill", "ship"), List.of("ship", "bill"))) {
+            chains.register(chain(1, map.formatted(uses.get(0))));
+            assertThat(assertRefused(Reason.INCOMPATIBLE, () -> registry.register("s", withCountries.apply("'se'"))))
+                    .hasMessageContaining("does not give this schema: $." + uses.get(1) + ".in: ");
+        }
+
+        chains.register(chain(1, map.formatted("bill") + "," + map.formatted("ship")));
+        assertThat(registry.register("s", withCountries.apply("'se'")).version())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void anEditInOneAlternativeDoesNotHideAFaultInTheNext() {
+        String schema =
+                "{'oneOf':[{'type':'object','properties':{'k':{'const':'p'},'a':{'type':'%1$s'}},'required':['k']},"
+                        + "{'type':'object','properties':{'k':{'const':'q'},'e':{'enum':[%2$s]}},'required':['k']}]}";
+        registry.register("s", json(schema.formatted("integer", "'x','y'")));
+        chains.register(chain(1, "{'op':'cast','path':'$.a','to':'string'}"));
+
+        assertThat(assertRefused(
+                        Reason.INCOMPATIBLE, () -> registry.register("s", json(schema.formatted("string", "'x'")))))
+                .hasMessageContaining("does not give this schema: $.e: ");
+        assertThat(registry.register("s", json(schema.formatted("string", "'x','y'")))
+                        .version())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void manyEditsDoNotCrowdOutAFault() {
+        StringJoiner before = new StringJoiner(",");
+        StringJoiner after = new StringJoiner(",");
+        StringJoiner moves = new StringJoiner(",");
+        for (int i = 0; i < 120; i++) {
+            before.add("{'name':'a" + i + "','type':'int'}");
+            after.add("{'name':'b" + i + "','type':'int'}");
+            moves.add("{'op':'move','path':'$.a" + i + "','to':'$.b" + i + "'}");
+        }
+        String schema =
+                "{'type':'record','name':'R','fields':[%s,{'name':'at','type':{'type':'long','logicalType':'%s'}}]}";
+        registry.register("s", avro(schema.formatted(before, "timestamp-millis")));
+        chains.register(chain(1, moves.toString()));
+
+        assertThat(assertRefused(
+                        Reason.INCOMPATIBLE,
+                        () -> registry.register("s", avro(schema.formatted(after, "timestamp-micros")))))
+                .hasMessageContaining("does not give this schema: $.at: ");
     }
 
     @Test

@@ -1,6 +1,8 @@
 package dev.tidemark.avro.internal.compatibility;
 
 import dev.tidemark.avro.internal.compatibility.AvroFinding.Rule;
+import dev.tidemark.internal.EditedPaths;
+import dev.tidemark.internal.EditedPaths.Relation;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.schema.SchemaPath;
 import java.util.ArrayDeque;
@@ -15,6 +17,7 @@ import java.util.stream.Collectors;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies Avro's rules of schema resolution to two schemas. Avro's own checker recurses, and names a place in the
@@ -33,20 +36,35 @@ public final class AvroCompatibility {
     private final IdentityHashMap<Schema, UnionBranches> unions = new IdentityHashMap<>();
     private final List<AvroFinding> findings = new ArrayList<>();
 
-    private AvroCompatibility() {}
+    private final @Nullable EditedPaths edited;
+
+    private AvroCompatibility(@Nullable EditedPaths edited) {
+        this.edited = edited;
+    }
 
     /**
      * Returns why the reader cannot read everything that the writer can write: nothing if it can, else up to 100
      * findings, the shallowest first. A named type that is used in several places is reported at the first.
      */
     public static List<AvroFinding> check(Schema reader, Schema writer) {
-        AvroCompatibility check = new AvroCompatibility();
+        return check(reader, writer, null);
+    }
+
+    /** Checks only what a step of a chain leaves alone, if its paths are given. */
+    public static List<AvroFinding> check(Schema reader, Schema writer, @Nullable EditedPaths edited) {
+        AvroCompatibility check = new AvroCompatibility(edited);
         check.pending.add(new Pair(reader, writer, SchemaPath.root()));
         while (!check.pending.isEmpty() && check.findings.size() < MOST_FINDINGS) {
             Pair pair = check.pending.remove();
-            check.compare(pair.reader(), pair.writer(), pair.path());
+            if (check.relationOf(pair.path()) != Relation.WITHIN) {
+                check.compare(pair.reader(), pair.writer(), pair.path());
+            }
         }
         return List.copyOf(check.findings);
+    }
+
+    private Relation relationOf(SchemaPath path) {
+        return edited == null ? Relation.APART : edited.relationOf(path);
     }
 
     private void compare(Schema reader, Schema writer, SchemaPath path) {
@@ -73,12 +91,17 @@ public final class AvroCompatibility {
     }
 
     private void compareNamed(Schema reader, Schema writer, SchemaPath path) {
-        if (!namedPairsSeen
-                .computeIfAbsent(reader, unused -> Collections.newSetFromMap(new IdentityHashMap<>(2)))
-                .add(writer)) {
+        // What a step excuses at one use of a type may not be so at the next.
+        if (relationOf(path) == Relation.APART
+                && !namedPairsSeen
+                        .computeIfAbsent(reader, unused -> Collections.newSetFromMap(new IdentityHashMap<>(2)))
+                        .add(writer)) {
             return;
         }
-        if (!reader.getName().equals(writer.getName()) && !reader.getAliases().contains(writer.getFullName())) {
+        // A step reads a value as JSON, whatever its type is called.
+        if (edited == null
+                && !reader.getName().equals(writer.getName())
+                && !reader.getAliases().contains(writer.getFullName())) {
             found(
                     path,
                     Rule.NAME_MISMATCH,
@@ -108,7 +131,7 @@ public final class AvroCompatibility {
         }
         // Libraries differ on which of a name and an alias wins, so each must be readable.
         written.forEach(source -> pending.add(new Pair(field.schema(), source.schema(), path)));
-        if (written.isEmpty() && !field.hasDefaultValue()) {
+        if (written.isEmpty() && !field.hasDefaultValue() && relationOf(path) == Relation.APART) {
             found(
                     path,
                     Rule.READER_FIELD_MISSING_DEFAULT_VALUE,

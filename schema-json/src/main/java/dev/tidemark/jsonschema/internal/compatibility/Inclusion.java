@@ -5,6 +5,7 @@ import dev.tidemark.jsonschema.internal.compatibility.Finding.Rule;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,13 +70,16 @@ final class Inclusion {
             if (parts.isEmpty()) {
                 return isUncertain(written) ? inDoubt(faults) : faults;
             }
+            boolean firstWillDo = !proof.wantsEveryFault || read.equals(Subschema.NOTHING);
+            Set<Fault> found = new LinkedHashSet<>();
             for (Supplier<Case> part : parts) {
-                List<Fault> found = prove(part.get(), read);
-                if (!found.isEmpty()) {
-                    return found;
+                List<Fault> ofPart = prove(part.get(), read);
+                if (firstWillDo && !ofPart.isEmpty()) {
+                    return ofPart;
                 }
+                found.addAll(ofPart);
             }
-            return List.of();
+            return List.copyOf(found);
         } finally {
             proof.effort.leave();
         }

@@ -1,6 +1,8 @@
 package dev.tidemark.jsonschema.internal.compatibility;
 
+import dev.tidemark.internal.EditedPaths;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether a reader's JSON Schema admits every value that a writer's does. Safe for any number of threads. */
 public final class JsonSchemaCompatibility {
@@ -22,15 +24,22 @@ public final class JsonSchemaCompatibility {
      * be neither proved nor disproved is a finding of {@link Finding.Rule#CANNOT_JUDGE}.
      */
     public static List<Finding> check(JsonSchemaDocument reader, JsonSchemaDocument writer, Mode mode) {
-        List<Finding> strict = findings(reader, writer, false);
-        return strict.isEmpty() || mode == Mode.STRICT ? strict : findings(reader, writer, true);
+        return check(reader, writer, mode, null);
     }
 
-    private static List<Finding> findings(JsonSchemaDocument reader, JsonSchemaDocument writer, boolean tolerant) {
+    /** Checks only what a step of a chain leaves alone, if its paths are given. */
+    public static List<Finding> check(
+            JsonSchemaDocument reader, JsonSchemaDocument writer, Mode mode, @Nullable EditedPaths edited) {
+        List<Finding> strict = findings(reader, writer, false, edited);
+        return strict.isEmpty() || mode == Mode.STRICT ? strict : findings(reader, writer, true, edited);
+    }
+
+    private static List<Finding> findings(
+            JsonSchemaDocument reader, JsonSchemaDocument writer, boolean tolerant, @Nullable EditedPaths edited) {
         Effort effort = new Effort(reader.size() + writer.size());
         try {
-            Proof proof = new Proof(effort, tolerant ? writer.root().origin : null);
-            return Report.of(proof.settle(writer.root(), reader.root()));
+            Proof proof = new Proof(effort, tolerant ? writer.root().origin : null, edited != null);
+            return Report.of(proof.settle(writer.root(), reader.root()), edited);
         } catch (Effort.Exhausted e) {
             return List.of(new Finding(
                     "$", Finding.Rule.CANNOT_JUDGE, "the schemas combine too many alternatives to be compared"));

@@ -26,6 +26,9 @@ final class Proof {
     final Effort effort;
     final Literals literals = new Literals();
 
+    /** Whether to go on to a writer's other alternatives after one has failed, since that fault may be excused. */
+    final boolean wantsEveryFault;
+
     private final @Nullable Object tolerated;
     private final Inclusion inclusion;
     private final Map<Claim, Goal> goals = new HashMap<>();
@@ -58,7 +61,8 @@ final class Proof {
     }
 
     /** Starts a proof, in which the schemas of one origin, if given, allow only what they describe. */
-    Proof(Effort effort, @Nullable Object tolerated) {
+    Proof(Effort effort, @Nullable Object tolerated, boolean wantsEveryFault) {
+        this.wantsEveryFault = wantsEveryFault;
         this.effort = effort;
         this.tolerated = tolerated;
         inclusion = new Inclusion(this, new Sameness(effort));

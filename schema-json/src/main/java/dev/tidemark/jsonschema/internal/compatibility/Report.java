@@ -1,6 +1,9 @@
 package dev.tidemark.jsonschema.internal.compatibility;
 
+import dev.tidemark.internal.EditedPaths;
+import dev.tidemark.internal.EditedPaths.Relation;
 import dev.tidemark.jsonschema.internal.compatibility.Finding.Rule;
+import dev.tidemark.schema.SchemaPath;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the faults of a failed goal, and of those that it rests on, into findings, the shortest paths first. */
 final class Report {
     private static final int MOST_FINDINGS = 100;
+    private static final Set<Rule> OF_PRESENCE = Set.of(Rule.PROPERTY_REQUIRED, Rule.PROPERTY_FORBIDDEN);
 
     private Report() {}
 
@@ -25,27 +29,46 @@ final class Report {
         }
     }
 
-    static List<Finding> of(Proof.Goal root) {
+    /** A goal that several places share is reported at the first, but what a step excuses there may not be so at the next. */
+    private record Visit(Proof.Goal goal, String pathAboveAnEdit) {}
+
+    /** Leaves out what the edits, if there are any, account for. */
+    static List<Finding> of(Proof.Goal root, @Nullable EditedPaths edited) {
         if (root.holds()) {
             return List.of();
         }
         Set<Finding> findings = new LinkedHashSet<>();
-        Set<Proof.Goal> seen = new HashSet<>();
+        Set<Visit> seen = new HashSet<>();
+        boolean excused = false;
         Deque<Place> pending = new ArrayDeque<>(List.of(new Place(Fault.within("$", root), null, false)));
         while (!pending.isEmpty() && findings.size() < MOST_FINDINGS) {
             Place place = pending.remove();
             Proof.Goal cause = place.fault().cause();
-            if (cause == null) {
+            Relation relation = edited == null ? Relation.APART : relation(place, edited);
+            if (relation == Relation.WITHIN
+                    || (relation == Relation.ABOVE
+                            && OF_PRESENCE.contains(place.fault().rule()))) {
+                excused = true;
+            } else if (cause == null) {
                 findings.add(finding(place));
-            } else if (seen.add(cause)) {
+            } else if (seen.add(new Visit(cause, relation == Relation.ABOVE ? place.path() : ""))) {
                 for (Fault fault : cause.faults()) {
                     pending.add(new Place(fault, place, place.doubtful() || fault.doubtful()));
                 }
             }
         }
-        return findings.isEmpty()
+        return findings.isEmpty() && !excused
                 ? List.of(new Finding("$", Rule.CANNOT_JUDGE, "the recursive parts of the schemas differ"))
                 : List.copyOf(findings);
+    }
+
+    private static Relation relation(Place place, EditedPaths edited) {
+        try {
+            return edited.relationOf(SchemaPath.parse(place.path()));
+        } catch (IllegalArgumentException e) {
+            // One position of an array, which no operation can name.
+            return Relation.APART;
+        }
     }
 
     private static Finding finding(Place place) {
