@@ -96,9 +96,7 @@ final class ContractReader {
     }
 
     private Clause clauseOf(JsonNode node) {
-        if (node.type != JsonType.OBJECT && node.type != JsonType.BOOLEAN) {
-            throw node.refusal("a schema must be an object or a boolean, not " + node.type);
-        }
+        node.requireSchema();
         return clauses.computeIfAbsent(node, unused -> {
             Clause clause = new Clause();
             nodes.put(clause, node);

@@ -1,23 +1,18 @@
 package dev.tidemark.jsonschema;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.jsonschema.internal.Addresses;
 import dev.tidemark.jsonschema.internal.JsonNode;
 import dev.tidemark.jsonschema.internal.JsonType;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Resolves {@code $ref} within one document: by JSON pointer, by anchor, and by the {@code $id} of a part. */
 final class References {
-    private static final String UNNAMED = "tidemark:/document";
 
     /** Keywords whose values are data, in which an {@code $id} means nothing. */
     private static final Set<String> DATA = Set.of("const", "enum", "default", "examples");
@@ -32,9 +27,9 @@ final class References {
     private record Pending(JsonNode node, String base) {}
 
     References(JsonNode root) {
-        byAddress.put(UNNAMED, root);
+        byAddress.put(Addresses.UNNAMED, root);
         Deque<Pending> pending = new ArrayDeque<>();
-        pending.add(new Pending(root, UNNAMED));
+        pending.add(new Pending(root, Addresses.UNNAMED));
         while (!pending.isEmpty()) {
             Pending next = pending.pop();
             String base = register(next.node(), next.base());
@@ -51,15 +46,15 @@ final class References {
 
     /** Returns what the value of a {@code $ref} points to. */
     JsonNode resolve(JsonNode ref) {
-        String address = address(bases.getOrDefault(ref, UNNAMED), ref);
+        String address = Addresses.resolve(bases.getOrDefault(ref, Addresses.UNNAMED), ref.text);
         JsonNode node = byAddress.get(address);
         if (node == null) {
             throw ref.refusal("$ref " + JsonText.quote(ref.text) + " is in another document, which is never fetched");
         }
-        String fragment = fragment(ref);
+        String fragment = Addresses.fragment(ref.text);
         if (fragment.startsWith("/")) {
-            for (String step : fragment.substring(1).split("/", -1)) {
-                node = node == null ? null : child(node, step.replace("~1", "/").replace("~0", "~"));
+            for (String step : Addresses.steps(fragment)) {
+                node = node == null ? null : Addresses.child(node, step);
             }
         } else if (!fragment.isEmpty()) {
             node = byAddress.get(address + "#" + fragment);
@@ -74,8 +69,8 @@ final class References {
         String base = outerBase;
         JsonNode id = node.members.getOrDefault("$id", node.members.get("id"));
         if (id != null && id.type == JsonType.STRING) {
-            base = address(outerBase, id);
-            String fragment = fragment(id);
+            base = Addresses.resolve(outerBase, id.text);
+            String fragment = Addresses.fragment(id.text);
             byAddress.putIfAbsent(fragment.isEmpty() ? base : base + "#" + fragment, node);
         }
         JsonNode anchor = node.members.getOrDefault("$anchor", node.members.get("$dynamicAnchor"));
@@ -87,34 +82,5 @@ final class References {
             bases.put(ref, base);
         }
         return base;
-    }
-
-    private static @Nullable JsonNode child(JsonNode node, String step) {
-        if (node.type != JsonType.ARRAY) {
-            return node.members.get(step);
-        }
-        int index = step.matches("\\d{1,9}") ? Integer.parseInt(step) : Integer.MAX_VALUE;
-        return index < node.items.size() ? node.items.get(index) : null;
-    }
-
-    private static String address(String base, JsonNode reference) {
-        String document = reference.text.split("#", 2)[0];
-        try {
-            return document.isEmpty()
-                    ? base
-                    : new URI(base).resolve(new URI(document)).toString();
-        } catch (URISyntaxException e) {
-            throw reference.refusal(JsonText.quote(reference.text) + " is not a URI");
-        }
-    }
-
-    private static String fragment(JsonNode reference) {
-        String[] parts = reference.text.split("#", 2);
-        try {
-            return parts.length == 1 ? "" : requireNonNull(new URI("#" + parts[1]).getFragment());
-        } catch (URISyntaxException notEscaped) {
-            // People write names with spaces and the like as they are.
-            return parts[1];
-        }
     }
 }

@@ -76,9 +76,7 @@ final class ShapeReader {
 
     private Shape ownShape(Part.Single single, SchemaPath path) {
         JsonNode node = single.node();
-        if (node.type != JsonType.OBJECT && node.type != JsonType.BOOLEAN) {
-            throw node.refusal("a schema must be an object or a boolean, not " + node.type);
-        }
+        node.requireSchema();
         Shape shape = new Shape();
         shape.types = node.is(false) ? Set.of() : null;
         readTypes(node, shape, path);

@@ -89,6 +89,20 @@ class JsonSchemaImportTest {
     }
 
     @Test
+    void anUnclosedDocumentIsPlacedInWords() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("{'properties':\n{'a':{}"))
+                .withMessageEndingWith("(start marker at line 2, column 1)");
+    }
+
+    @Test
+    void anIdNeedNotBeAUri() {
+        assertThat(read("{'id':'An Order','$ref':'#/$defs/a','$defs':{'a':{'type':'string'}}}")
+                        .schema())
+                .isEqualTo(read("{'type':'string'}").schema());
+    }
+
+    @Test
     void referencesThatMultiplyAreRefused() {
         StringBuilder document = new StringBuilder("{'$ref':'#/$defs/0','$defs':{'40':true");
         for (int i = 0; i < 40; i++) {

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.tidemark.internal.Failures;
-import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.json.JacksonMessages;
 import dev.tidemark.schema.Kind;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -206,7 +206,7 @@ public final class JsonCursor {
         } catch (JsonProcessingException e) {
             String cause = e instanceof JsonEOFException
                     ? "the JSON ends too soon"
-                    : "bad JSON: " + JsonText.printable(e.getOriginalMessage());
+                    : "bad JSON: " + JacksonMessages.tidy(e.getOriginalMessage());
             throw new IllegalArgumentException(cause + place(e.getLocation()), e);
         } catch (IOException e) {
             throw new IllegalArgumentException(Failures.describe(e), e);

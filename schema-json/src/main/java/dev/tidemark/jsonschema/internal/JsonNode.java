@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import dev.tidemark.internal.Failures;
+import dev.tidemark.internal.json.JacksonMessages;
 import dev.tidemark.internal.json.JsonText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -69,7 +70,7 @@ public final class JsonNode {
         } catch (JsonProcessingException e) {
             JsonLocation place = e.getLocation();
             String cause = e.getOriginalMessage() == null ? Failures.describe(e) : e.getOriginalMessage();
-            throw refusal(place == null ? 1 : place.getLineNr(), "not JSON: " + JsonText.printable(cause));
+            throw refusal(place == null ? 1 : place.getLineNr(), "not JSON: " + JacksonMessages.tidy(cause));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -114,6 +115,12 @@ public final class JsonNode {
             throw value.refusal(keyword + " must be of type " + expected + ", not " + value.type);
         }
         return value;
+    }
+
+    public void requireSchema() {
+        if (type != JsonType.OBJECT && type != JsonType.BOOLEAN) {
+            throw refusal("a schema must be an object or a boolean, not " + type);
+        }
     }
 
     public IllegalArgumentException refusal(String reason) {

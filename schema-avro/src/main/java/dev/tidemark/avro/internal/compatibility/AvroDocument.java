@@ -1,18 +1,15 @@
 package dev.tidemark.avro.internal.compatibility;
 
 import dev.tidemark.internal.Failures;
-import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.json.JacksonMessages;
 import java.util.Collection;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** An Avro schema read from text, with the named types that other texts define for it. Immutable. */
 public final class AvroDocument {
-    /** How Jackson, which Avro parses with, names a place. */
-    private static final Pattern PLACE = Pattern.compile("\\[Source: [^;]*; line: (\\d+), column: (\\d+)]");
 
     private final Schema schema;
     private final String normalizedText;
@@ -48,9 +45,8 @@ public final class AvroDocument {
         } catch (RuntimeException e) {
             // Avro's parser answers bad input with several kinds of exception, NullPointerException among them.
             Throwable cause = e.getCause() == null ? e : e.getCause();
-            String why = PLACE.matcher(Failures.describe(cause)).replaceAll("line $1, column $2");
             throw new IllegalArgumentException(
-                    "Cannot read the Avro schema: " + JsonText.printable(why.replaceAll("\n ?", " ")), e);
+                    "Cannot read the Avro schema: " + JacksonMessages.tidy(Failures.describe(cause)), e);
         } catch (StackOverflowError e) {
             // Avro recurses, and a chain of named types is not bounded by the depth of the text.
             throw new IllegalArgumentException("Cannot read the Avro schema: its types are nested too deeply", e);

@@ -3,6 +3,7 @@ package dev.tidemark.jsonschema.internal.compatibility;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.jsonschema.internal.Addresses;
 import dev.tidemark.jsonschema.internal.Draft;
 import dev.tidemark.jsonschema.internal.JsonNode;
 import dev.tidemark.jsonschema.internal.JsonType;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the schemas in a document and in those that it refers to, and joins each {@code $ref} to its target. */
 final class DocumentReader {
-    private static final String UNNAMED = "tidemark:/document";
 
     private final Object origin = new Object();
     private final IdentityHashMap<JsonNode, Found> found = new IdentityHashMap<>();
@@ -42,7 +42,7 @@ final class DocumentReader {
     private record Name(Object within, String name) {}
 
     Subschema read(JsonNode json, Map<String, String> references) {
-        Subschema root = document("", json, UNNAMED);
+        Subschema root = document("", json, Addresses.UNNAMED);
         Scope main = find(json).scope();
         new TreeMap<>(references).forEach((name, text) -> {
             try {
@@ -94,9 +94,7 @@ final class DocumentReader {
     }
 
     private Subschema schema(JsonNode json, Scope outer) {
-        if (json.type != JsonType.OBJECT && json.type != JsonType.BOOLEAN) {
-            throw json.refusal("a schema must be an object or a boolean, not " + json.type);
-        }
+        json.requireSchema();
         Found known = found.get(json);
         if (known == null) {
             known = new Found(json, new Subschema(origin), scope(json, outer));
@@ -123,7 +121,7 @@ final class DocumentReader {
                 byAddress.putIfAbsent(scope.base(), json);
                 names.putIfAbsent(new Name(scope.document(), scope.base()), json);
             }
-            names.putIfAbsent(new Name(scope.resource(), Scope.fragment(id.text)), json);
+            names.putIfAbsent(new Name(scope.resource(), Addresses.fragment(id.text)), json);
         }
         for (String keyword : List.of("$anchor", "$dynamicAnchor")) {
             JsonNode anchor = json.get(keyword, JsonType.STRING);
@@ -147,10 +145,10 @@ final class DocumentReader {
         JsonNode ref = requireNonNull(from.json().get("$ref", JsonType.STRING));
         JsonNode node = resource(ref, from.scope());
         Scope scope = find(node).scope();
-        String fragment = Scope.fragment(ref.text);
+        String fragment = Addresses.fragment(ref.text);
         if (fragment.startsWith("/")) {
-            for (String step : fragment.substring(1).split("/", -1)) {
-                node = child(node, step.replace("~1", "/").replace("~0", "~"));
+            for (String step : Addresses.steps(fragment)) {
+                node = Addresses.child(node, step);
                 if (node == null) {
                     break;
                 }
@@ -179,13 +177,6 @@ final class DocumentReader {
                 .findFirst()
                 .orElseThrow(() -> ref.refusal("$ref " + JsonText.quote(ref.text)
                         + " is in a document that is not among the references, and none is ever fetched"));
-    }
-
-    private static @Nullable JsonNode child(JsonNode node, String step) {
-        if (node.type == JsonType.ARRAY && step.matches("\\d{1,9}") && Integer.parseInt(step) < node.items.size()) {
-            return node.items.get(Integer.parseInt(step));
-        }
-        return node.members.get(step);
     }
 
     private Found find(JsonNode json) {

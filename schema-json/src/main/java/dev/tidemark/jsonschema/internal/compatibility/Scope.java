@@ -1,12 +1,9 @@
 package dev.tidemark.jsonschema.internal.compatibility;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.jsonschema.internal.Addresses;
 import dev.tidemark.jsonschema.internal.Draft;
 import dev.tidemark.jsonschema.internal.JsonNode;
-import java.net.URI;
-import java.net.URISyntaxException;
 
 /**
  * What a schema's place says about how to read it.
@@ -18,24 +15,7 @@ import java.net.URISyntaxException;
 record Scope(String document, JsonNode resource, String base, Draft draft, boolean declared) {
     /** Returns the address, without its fragment, that a reference made here stands for. */
     String resolve(String reference) {
-        String address = reference.split("#", 2)[0];
-        try {
-            return address.isEmpty()
-                    ? base
-                    : new URI(base).resolve(new URI(address)).toString();
-        } catch (URISyntaxException notEscaped) {
-            // A registry's references can have any name.
-            return address;
-        }
-    }
-
-    static String fragment(String reference) {
-        String[] halves = reference.split("#", 2);
-        try {
-            return halves.length == 1 ? "" : requireNonNull(new URI("#" + halves[1]).getFragment());
-        } catch (URISyntaxException notEscaped) {
-            return halves[1];
-        }
+        return Addresses.resolve(base, reference);
     }
 
     /** Says in which document a fault lies. */
