@@ -2,7 +2,6 @@ package dev.tidemark.serde;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.internal.client.RemoteSchema;
 import dev.tidemark.settings.SettingException;
 import java.io.IOException;
@@ -31,7 +30,7 @@ final class AvroReading {
     private final boolean specific;
     private final boolean useLatest;
     private final @Nullable Target fixed;
-    private final Map<Integer, Schema> parsed = new ConcurrentHashMap<>();
+    private final Memo<Integer, Schema> parsed = new Memo<>();
     private final Map<Route, Plan> plans = new ConcurrentHashMap<>();
 
     /** Messages of one schema come in runs. A plan is immutable, so a race costs only a look-up. */
@@ -118,6 +117,10 @@ final class AvroReading {
         } else if (target == null) {
             target = new Target(genericModel, useLatest ? schema(route.latestId()) : writer);
         }
+        List<String> misreadings = AvroSchemas.misreadings(target.schema(), writer);
+        if (!misreadings.isEmpty()) {
+            throw cannotRead(route, misreadings, null);
+        }
         try {
             return new Plan(route, writer, target.schema(), AvroModels.reader(target.model(), writer, target.schema()));
         } catch (AvroTypeException e) {
@@ -128,12 +131,14 @@ final class AvroReading {
     /** Avro's own message names two types, and not the field. */
     private static RuntimeException explained(Route route, Schema reader, Schema writer, RuntimeException failure) {
         List<String> obstacles = AvroSchemas.obstacles(reader, writer);
-        return obstacles.isEmpty()
-                ? failure
-                : new SerializationException(
-                        "The reader's schema cannot read a message of schema " + route.writerId() + ": "
-                                + JsonText.printable(String.join("; ", obstacles)),
-                        failure);
+        return obstacles.isEmpty() ? failure : cannotRead(route, obstacles, failure);
+    }
+
+    private static SerializationException cannotRead(Route route, List<String> obstacles, @Nullable Throwable cause) {
+        return new SerializationException(
+                "The reader's schema cannot read a message of schema " + route.writerId() + ": "
+                        + String.join("; ", obstacles),
+                cause);
     }
 
     /** Returns the generated class's own schema in place of a record, or of each record in a union. */
@@ -164,11 +169,6 @@ final class AvroReading {
     }
 
     private Schema schema(int id) {
-        Schema schema = parsed.get(id);
-        if (schema == null) {
-            schema = AvroSchemas.parse(schemas.byId(id));
-            parsed.put(id, schema);
-        }
-        return schema;
+        return parsed.get(id, unused -> AvroSchemas.parse(schemas.byId(id)));
     }
 }

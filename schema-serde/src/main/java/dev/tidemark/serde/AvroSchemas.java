@@ -1,12 +1,13 @@
 package dev.tidemark.serde;
 
+import dev.tidemark.avro.internal.compatibility.AvroCompatibility;
+import dev.tidemark.avro.internal.compatibility.AvroDocument;
+import dev.tidemark.avro.internal.compatibility.AvroFinding;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
-import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.generic.GenericContainer;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +27,10 @@ final class AvroSchemas {
 
     /** Other languages' libraries are laxer about names and defaults, and their data must still be read. */
     static Schema parse(Registered registered) {
-        Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
-        new LinkedHashSet<>(registered.references().values()).forEach(parser::parse);
-        return parser.parse(registered.text());
+        return AvroDocument.parse(
+                        registered.text(),
+                        new LinkedHashSet<>(registered.references().values()))
+                .schema();
     }
 
     static Schema of(Object value) {
@@ -53,12 +55,21 @@ final class AvroSchemas {
 
     /** Returns why a reader's schema cannot read all that a writer's allows. */
     static List<String> obstacles(Schema reader, Schema writer) {
-        return SchemaCompatibility.checkReaderWriterCompatibility(reader, writer)
-                .getResult()
-                .getIncompatibilities()
-                .stream()
-                .map(each -> each.getType() + " at " + each.getLocation() + ": " + each.getMessage())
+        return AvroCompatibility.check(reader, writer).stream()
+                .map(AvroSchemas::describe)
                 .toList();
+    }
+
+    /** Returns where the reader would give the writer's bytes another scale or unit, which Avro does in silence. */
+    static List<String> misreadings(Schema reader, Schema writer) {
+        return AvroCompatibility.check(reader, writer).stream()
+                .filter(found -> found.rule() == AvroFinding.Rule.LOGICAL_TYPE_MISMATCH)
+                .map(AvroSchemas::describe)
+                .toList();
+    }
+
+    private static String describe(AvroFinding found) {
+        return found.path() + ": " + found.message() + " (" + found.rule() + ")";
     }
 
     /** Returns a schema's text without the property that Avro's code generator puts on strings. */

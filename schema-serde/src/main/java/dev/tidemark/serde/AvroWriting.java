@@ -1,6 +1,5 @@
 package dev.tidemark.serde;
 
-import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.internal.client.RemoteSchema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -115,10 +114,11 @@ final class AvroWriting {
         if ((own.getType() == Schema.Type.BYTES) != (pinned.getType() == Schema.Type.BYTES)) {
             throw new SerializationException("Schema " + id + " is for " + pinned.getType() + ", not " + own.getType());
         }
-        List<String> obstacles = pinning.isStrict() ? AvroSchemas.obstacles(pinned, own) : List.of();
+        List<String> obstacles =
+                pinning.isStrict() ? AvroSchemas.obstacles(pinned, own) : AvroSchemas.misreadings(pinned, own);
         if (!obstacles.isEmpty()) {
             throw new SerializationException("Schema " + id + " cannot read what " + own.getFullName() + " allows: "
-                    + JsonText.printable(String.join("; ", obstacles)));
+                    + String.join("; ", obstacles));
         }
         return new Plan(
                 shape,

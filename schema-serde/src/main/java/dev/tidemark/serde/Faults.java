@@ -1,6 +1,8 @@
 package dev.tidemark.serde;
 
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.tidemark.internal.Failures;
+import dev.tidemark.internal.json.JacksonMessages;
 import dev.tidemark.internal.json.JsonText;
 import java.io.EOFException;
 import org.apache.kafka.common.KafkaException;
@@ -38,12 +40,12 @@ final class Faults {
         String why = Failures.describe(cause);
         if (cause instanceof StackOverflowError) {
             why = "it is nested too deeply";
-        } else if (cause instanceof EOFException) {
+        } else if (cause instanceof EOFException || cause instanceof JsonEOFException) {
             why = "it ends too soon";
         }
         // A class that Avro does not trust is a fault of the set-up, for which no message should be skipped.
         return cause instanceof SecurityException
                 ? new KafkaException(what + ": " + why, cause)
-                : new SerializationException(what + ": " + JsonText.printable(why), cause);
+                : new SerializationException(what + ": " + JacksonMessages.tidy(why), cause);
     }
 }

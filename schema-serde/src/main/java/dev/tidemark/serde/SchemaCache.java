@@ -36,7 +36,7 @@ final class SchemaCache {
     private final long latestNanos;
     private final LongSupplier ticker;
     private final Map<Integer, Registered> byId = new ConcurrentHashMap<>();
-    private final Map<Entry, Integer> ids = new ConcurrentHashMap<>();
+    private final Memo<Entry, Integer> ids = new Memo<>();
     private final Map<String, Latest> latest = new ConcurrentHashMap<>();
 
     private record Entry(String subject, String text) {}
@@ -67,21 +67,18 @@ final class SchemaCache {
 
     /** Returns the id of a schema within a subject, having registered it if that is allowed. */
     int idOf(String subject, String text) {
-        Entry entry = new Entry(subject, text);
-        Integer known = ids.get(entry);
-        if (known != null) {
-            return known;
-        }
+        return ids.get(new Entry(subject, text), unused -> askForId(subject, text));
+    }
+
+    private int askForId(String subject, String text) {
         RemoteSchema schema = new RemoteSchema(type, text, List.of());
         String name = JsonText.printable(subject);
-        int id = autoRegister
+        return autoRegister
                 ? ask("Cannot register the schema under " + name, () -> client.register(subject, schema, normalize))
                 : ask("Cannot look up the schema under " + name, () -> client.lookUp(subject, schema, normalize))
                         .orElseThrow(() -> new SerializationException(
                                 "The schema is not registered under " + name + ", and auto.register.schemas is false"))
                         .id();
-        ids.put(entry, id);
-        return id;
     }
 
     /** Returns the id of a subject's latest version. One that is out of date is better than none. */

@@ -1,6 +1,7 @@
 package dev.tidemark.serde;
 
 import dev.tidemark.internal.Failures;
+import dev.tidemark.internal.json.JacksonMessages;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.internal.client.RegistryClientSettings;
 import dev.tidemark.settings.Setting;
@@ -78,7 +79,8 @@ final class SerdeConfig {
         try {
             return text(key).map(parser);
         } catch (RuntimeException e) {
-            throw new SettingException("Wrong value for " + key(key) + ": " + Failures.describe(e));
+            throw new SettingException(
+                    "Wrong value for " + key(key) + ": " + JacksonMessages.tidy(Failures.describe(e)));
         }
     }
 

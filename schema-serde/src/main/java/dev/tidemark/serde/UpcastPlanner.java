@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +30,10 @@ final class UpcastPlanner {
     private final RegistryClient client;
     private final @Nullable Chain ownChain;
     private final int version;
-    private final Map<Integer, PayloadForm> forms = new ConcurrentHashMap<>();
-    private final Map<Key, List<Integer>> versions = new ConcurrentHashMap<>();
-    private final Map<Key, UpcastPlan> plans = new ConcurrentHashMap<>();
-    private final Map<String, Upcaster> untagged = new ConcurrentHashMap<>();
+    private final Memo<Integer, PayloadForm> forms = new Memo<>();
+    private final Memo<Key, List<Integer>> versions = new Memo<>();
+    private final Memo<Key, UpcastPlan> plans = new Memo<>();
+    private final Memo<String, Upcaster> untagged = new Memo<>();
 
     UpcastPlanner(RegistryClient client, @Nullable Chain ownChain, int version) {
         this.client = client;
@@ -42,17 +41,8 @@ final class UpcastPlanner {
         this.version = version;
     }
 
-    private static <K, V> V kept(Map<K, V> cache, K key, Supplier<V> maker) {
-        V value = cache.get(key);
-        if (value == null) {
-            value = maker.get();
-            cache.put(key, value);
-        }
-        return value;
-    }
-
     PayloadForm form(int id) {
-        return kept(forms, id, () -> SchemaCache.ask("Cannot get schema " + id, () -> form(id, client.schema(id))));
+        return forms.get(id, unused -> SchemaCache.ask("Cannot get schema " + id, () -> form(id, client.schema(id))));
     }
 
     private PayloadForm form(int id, RemoteSchema schema) {
@@ -61,14 +51,14 @@ final class UpcastPlanner {
 
     /** Returns the subject's versions that have an id. */
     List<Integer> versionsOf(String subject, int id) {
-        return kept(
-                versions,
+        return versions.get(
                 new Key(subject, id),
-                () -> SchemaCache.ask("Cannot get the versions of schema " + id, () -> client.versionsOf(subject, id)));
+                unused -> SchemaCache.ask(
+                        "Cannot get the versions of schema " + id, () -> client.versionsOf(subject, id)));
     }
 
     UpcastPlan plan(String subject, int id) {
-        return kept(plans, new Key(subject, id), () -> newPlan(subject, id));
+        return plans.get(new Key(subject, id), unused -> newPlan(subject, id));
     }
 
     private UpcastPlan newPlan(String subject, int id) {
@@ -93,7 +83,7 @@ final class UpcastPlanner {
 
     /** Returns what converts records without an id. It tells their shapes apart by the subject's JSON Schemas. */
     Upcaster forUntagged(String subject) {
-        return kept(untagged, subject, () -> {
+        return untagged.get(subject, unused -> {
             Chain chain = chain(subject);
             Map<Integer, Schema> schemas = new HashMap<>();
             for (int number : setUp("the versions", subject, () -> client.versions(subject, true))) {
@@ -124,10 +114,8 @@ final class UpcastPlanner {
 
     private PayloadForm formOf(String subject, int number) {
         RemoteVersion remote = remote(subject, number);
-        return kept(
-                forms,
-                remote.id(),
-                () -> setUp("version " + number, subject, () -> form(remote.id(), remote.schema())));
+        return forms.get(
+                remote.id(), unused -> setUp("version " + number, subject, () -> form(remote.id(), remote.schema())));
     }
 
     private RemoteVersion remote(String subject, int number) {

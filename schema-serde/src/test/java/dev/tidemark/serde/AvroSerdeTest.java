@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.registry.internal.client.RemoteSchema;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
@@ -25,6 +26,7 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -141,6 +143,26 @@ class AvroSerdeTest {
     }
 
     @Test
+    void aValueNeverChangesItsScaleInSilence() {
+        String field = "{'name':'price','type':{'type':'bytes','logicalType':'decimal','precision':9,'scale':%d}}";
+        Schema cents = order(field.formatted(2));
+        Schema mills = order(field.formatted(3));
+        GenericRecord price = record(cents, new BigDecimal("1.50"));
+        byte[] message = writer().serialize("cents", price);
+        int millsId = SHARED.client().register("mills-value", RemoteSchema.avro(mills.toString()), false);
+
+        for (ThrowingCallable call : List.<ThrowingCallable>of(
+                () -> reader("avro.value.reader.schema", mills).deserialize("cents", message),
+                () -> writer("use.schema.id", millsId).serialize("mills", price),
+                () -> writer("use.schema.id", millsId, "id.compatibility.strict", false)
+                        .serialize("mills", price))) {
+            assertThatThrownBy(call)
+                    .isInstanceOf(SerializationException.class)
+                    .hasMessageContaining("$.price: decimal(9,2) would be misread as decimal(9,3)");
+        }
+    }
+
+    @Test
     void aFailedWriteLeavesNothingInTheNext() {
         Serializer<Object> writer = writer();
         byte[] good = writer.serialize("failed", record(WRITTEN, "a", 1));
@@ -166,11 +188,11 @@ class AvroSerdeTest {
         causes.forEach((message, cause) -> assertThatThrownBy(() -> reader().deserialize("bad", message))
                 .isInstanceOf(SerializationException.class)
                 .hasMessageContaining(cause));
-        for (String field : List.of("{'name':'total','type':'int'}", "{'name':'id','type':'boolean'}")) {
-            assertThatThrownBy(() ->
-                            reader("avro.value.reader.schema", order(field)).deserialize("bad", good))
+        for (String name : List.of("total", "id")) {
+            Schema wanted = order("{'name':'" + name + "','type':'boolean'}");
+            assertThatThrownBy(() -> reader("avro.value.reader.schema", wanted).deserialize("bad", good))
                     .isInstanceOf(SerializationException.class)
-                    .hasMessageContaining("at /fields/0");
+                    .hasMessageContaining(": $." + name + ": ");
         }
     }
 
@@ -183,7 +205,8 @@ class AvroSerdeTest {
         assertThatThrownBy(() -> writer("basic.auth.credentials.source", "SASL_INHERIT"))
                 .hasMessageContaining("URL or USER_INFO");
         assertThatThrownBy(() -> reader("avro.value.reader.schema", "{"))
-                .hasMessageContaining("avro.value.reader.schema");
+                .hasMessageContaining("avro.value.reader.schema")
+                .hasMessageNotContaining("Source");
     }
 
     @Test

@@ -106,13 +106,25 @@ class JsonSerdeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", " ", "{", "{} {}", "\u0001"})
+    @ValueSource(strings = {"", " ", "{", "{} {}", "[}", "\u0001"})
     void aPayloadThatIsNotOneJsonValueIsRefused(String payload) {
         int id = SHARED.client().register("broken-value", RemoteSchema.json("{}"), false);
         byte[] message = Frame.around(id, payload.getBytes(UTF_8), payload.length());
         assertThatThrownBy(() -> reader().deserialize("broken", message))
                 .isInstanceOf(SerializationException.class)
-                .hasMessageStartingWith("Cannot read a message on broken with schema " + id);
+                .hasMessageStartingWith("Cannot read a message on broken with schema " + id)
+                .hasMessageNotContaining("Source");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "{}"})
+    void aValueThatItsClassCannotHoldIsNamedWithoutJacksonsNotes(String readerSchema) {
+        byte[] message = writer("json.value.schema", "{}").serialize("unbound", tree("{'id':[]}"));
+
+        assertThatThrownBy(() -> reader("json.value.type", Wanted.class, "json.value.reader.schema", readerSchema)
+                        .deserialize("unbound", message))
+                .hasMessageContaining("Wanted[\"id\"]")
+                .hasMessageNotContainingAny("Source", "No location", "\\n");
     }
 
     private static JsonNode tree(String singleQuoted) {

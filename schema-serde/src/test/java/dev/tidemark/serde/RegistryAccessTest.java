@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.tidemark.registry.Mode;
+import dev.tidemark.registry.CompatibilityLevel;
+import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.registry.internal.client.RegistryClient;
 import dev.tidemark.registry.internal.client.RemoteSchema;
 import dev.tidemark.registry.internal.client.RemoteVersion;
@@ -166,29 +167,29 @@ class RegistryAccessTest {
             assertThatThrownBy(() -> registry.reader(new AvroDeserializer<>(), Arrays.copyOf(reading, 4))
                             .deserialize("t", message))
                     .isInstanceOf(AuthenticationException.class);
-            assertThatThrownBy(() -> registry.client().globalMode()).hasMessageContaining("failed in TLS");
+            assertThatThrownBy(() -> registry.client().globalLevel()).hasMessageContaining("failed in TLS");
         }
     }
 
     @Test
-    void theClientSeesDeletedEntriesLevelsAndModes() {
+    void theClientSeesDeletedEntriesAndLevels() {
         RegistryClient client = SHARED.client();
         String subject = "a b/c+é";
         int id = client.register(subject, RemoteSchema.avro("\"int\""), false);
         assertThat(client.level(subject)).isEmpty();
-        assertThat(client.mode(subject)).isEmpty();
+
         SHARED.server.registry().deleteSubject(subject, false);
         assertThat(client.subjects(false)).doesNotContain(subject);
         assertThat(client.subjects(true)).contains(subject);
         assertThat(client.versions(subject, true)).containsExactly(1);
         assertThat(client.version(subject, 1, true))
                 .isEqualTo(new RemoteVersion(subject, 1, id, RemoteSchema.avro("\"int\"")));
-        client.setLevel(subject, "FULL");
+        SHARED.server.registry().configure(subject, new SubjectConfig(CompatibilityLevel.FULL, null));
         client.setJsonRule(subject, "tolerant");
-        SHARED.server.registry().setMode(subject, Mode.READONLY, false);
-        assertThat(List.of(client.level(subject), client.jsonRule(subject), client.mode(subject)))
+
+        assertThat(List.of(client.level(subject), client.jsonRule(subject)))
                 .map(Optional::orElseThrow)
-                .containsExactly("FULL", "tolerant", "READONLY");
-        assertThat(List.of(client.globalLevel(), client.globalMode())).containsExactly("BACKWARD", "READWRITE");
+                .containsExactly("FULL", "tolerant");
+        assertThat(client.globalLevel()).isEqualTo("BACKWARD");
     }
 }

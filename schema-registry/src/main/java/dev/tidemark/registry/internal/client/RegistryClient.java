@@ -109,19 +109,6 @@ public final class RegistryClient {
         return ifFound(() -> transport.get(path, Messages::extras)).orElse(List.of());
     }
 
-    public void setLevel(String subject, String level) {
-        configure(subject, "compatibility", level);
-    }
-
-    /** Returns the mode that the subject has of its own. */
-    public Optional<String> mode(String subject) {
-        return member("/mode/" + step(subject), "mode");
-    }
-
-    public String globalMode() {
-        return needed("/mode", "mode");
-    }
-
     /** Returns the rule for JSON Schemas that is in force for a subject, unless it is strict only by default. */
     public Optional<String> jsonRule(String subject) {
         return member("/config/" + step(subject) + "?defaultToGlobal=true", "jsonRule");
@@ -129,7 +116,7 @@ public final class RegistryClient {
 
     /** Sets a subject's rule for JSON Schemas, {@code strict} or {@code tolerant}. Only Tidemark's registry has them. */
     public void setJsonRule(String subject, String rule) {
-        configure(subject, "jsonRule", rule);
+        transport.send("PUT", "/config/" + step(subject), new JsonObject().text("jsonRule", rule), Messages::texts);
     }
 
     /**
@@ -167,10 +154,6 @@ public final class RegistryClient {
     @Override
     public String toString() {
         return transport.toString();
-    }
-
-    private void configure(String subject, String key, String value) {
-        transport.send("PUT", "/config/" + step(subject), new JsonObject().text(key, value), Messages::texts);
     }
 
     private Optional<String> member(String path, String key) {

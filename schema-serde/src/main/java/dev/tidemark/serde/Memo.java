@@ -1,0 +1,22 @@
+package dev.tidemark.serde;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * Keeps for good what has been made for a key. Making may ask the registry, so unlike {@code computeIfAbsent} it holds no
+ * lock meanwhile, and two threads may both make a value. A failure is not kept.
+ */
+final class Memo<K, V> {
+    private final Map<K, V> values = new ConcurrentHashMap<>();
+
+    V get(K key, Function<K, V> maker) {
+        V value = values.get(key);
+        if (value == null) {
+            value = maker.apply(key);
+            values.put(key, value);
+        }
+        return value;
+    }
+}
