@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.util.regex.Matcher;
@@ -79,11 +78,6 @@ record ChangelogEnd(long afterLastNewline, boolean lacksOnlyNewline) {
 
     /** Returns one char for each byte, up to the end of the file. */
     private static String read(SeekableByteChannel file, long position, int length) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(length);
-        int count = 0;
-        while (count >= 0 && bytes.hasRemaining()) {
-            count = file.position(position + bytes.position()).read(bytes);
-        }
-        return ISO_8859_1.decode(bytes.flip()).toString();
+        return new String(Channels.newInputStream(file.position(position)).readNBytes(length), ISO_8859_1);
     }
 }

@@ -8,6 +8,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.alert.Alert;
 import dev.tidemark.internal.Failures;
+import dev.tidemark.internal.fs.Syncing;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.json.AlertEvent;
 import dev.tidemark.json.VersionEvent;
@@ -100,7 +101,7 @@ final class FilePublisher implements AlertPublisher {
             throw new IOException("it is not a regular file");
         }
         Path folder = requireNonNull(file.getParent());
-        createDurably(folder);
+        Syncing.createFolder(folder);
         // A channel that appends cannot read. Appending leaves no hole if a rotation empties the file meanwhile.
         try (FileChannel out = FileChannel.open(file, CREATE, APPEND);
                 FileChannel in = FileChannel.open(file, READ)) {
@@ -113,7 +114,7 @@ final class FilePublisher implements AlertPublisher {
             requireNotRotated(in.size(), out);
             mendEnd(in, out);
             if (out.size() == 0) {
-                sync(folder);
+                Syncing.folder(folder);
             }
             append(out, line);
             // A rotated file may have been compressed and deleted already: better a repeat than a loss.
@@ -153,27 +154,6 @@ final class FilePublisher implements AlertPublisher {
     private static void requireNotRotated(long sizeByName, FileChannel out) throws IOException {
         if (sizeByName != out.size()) {
             throw new IOException("it was rotated or changed during the write");
-        }
-    }
-
-    private static void createDurably(Path folder) throws IOException {
-        Path parent = folder.getParent();
-        if (parent != null && !Files.isDirectory(folder)) {
-            if (Files.exists(folder)) {
-                throw new IOException(JsonText.printable(folder.toString()) + " is not a folder");
-            }
-            createDurably(parent);
-            Files.createDirectories(folder);
-            sync(parent);
-        }
-    }
-
-    /** Makes a folder's new entries outlast a power cut. Windows cannot open a folder for this. */
-    private static void sync(Path folder) throws IOException {
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (FileChannel entries = FileChannel.open(folder, READ)) {
-                entries.force(true);
-            }
         }
     }
 }

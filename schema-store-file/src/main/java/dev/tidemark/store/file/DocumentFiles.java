@@ -1,9 +1,9 @@
 package dev.tidemark.store.file;
 
+import dev.tidemark.internal.StoreRules;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.json.internal.FlatObject;
 import dev.tidemark.store.Document;
-import dev.tidemark.store.StoreConflictException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -44,7 +44,7 @@ final class DocumentFiles {
         folder.write(() -> {
             Optional<Stored> old = find(name);
             if (old.map(stored -> stored.document().revision()).orElse(Document.ABSENT) != expectedRevision) {
-                throw conflict(name);
+                throw StoreRules.otherRevision(name);
             }
             if (old.isPresent()) {
                 folder.files.commit(file(name), header(name, old.get().created(), revision, content), content);
@@ -59,7 +59,7 @@ final class DocumentFiles {
     void delete(String name, long expectedRevision) {
         folder.write(() -> {
             if (read(name).filter(old -> old.revision() == expectedRevision).isEmpty()) {
-                throw conflict(name);
+                throw StoreRules.otherRevision(name);
             }
             index.remove(name);
             folder.files.discard(file(name));
@@ -110,9 +110,5 @@ final class DocumentFiles {
 
     private Path file(String name) {
         return folder.documents.resolve(FileNames.of(name) + ".json");
-    }
-
-    private static StoreConflictException conflict(String name) {
-        return new StoreConflictException("The document " + JsonText.quote(name) + " is not at the expected revision");
     }
 }

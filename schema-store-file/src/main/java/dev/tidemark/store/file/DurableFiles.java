@@ -1,24 +1,19 @@
 package dev.tidemark.store.file;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.internal.fs.Syncing;
 import dev.tidemark.store.StoreOutcomeUnknownException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.System.Logger.Level;
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
 
 /** Replaces files whole and syncs them, for the holder of the write lock. An interrupt stops none of it. */
 final class DurableFiles {
     private static final System.Logger LOG = System.getLogger(FileStore.class.getName());
-    private static final boolean FOLDERS_CAN_BE_SYNCED =
-            !System.getProperty("os.name", "").startsWith("Windows");
 
     /** One name is enough under the lock, and what a crash leaves in it is overwritten by the next write. */
     private final Path staging;
@@ -31,7 +26,7 @@ final class DurableFiles {
     void prepare(Path file, byte[]... parts) {
         replace(file, parts);
         try {
-            syncFolderOf(file);
+            Syncing.folder(requireNonNull(file.getParent()));
         } catch (IOException e) {
             throw FileFaults.failed("write", file, e);
         }
@@ -41,7 +36,7 @@ final class DurableFiles {
     void commit(Path file, byte[]... parts) {
         replace(file, parts);
         try {
-            syncFolderOf(file);
+            Syncing.folder(requireNonNull(file.getParent()));
         } catch (IOException e) {
             throw new StoreOutcomeUnknownException(FileFaults.message("sync", file, e), e);
         }
@@ -58,14 +53,8 @@ final class DurableFiles {
 
     /** Creates a folder and its parents. It needs no lock. */
     void createFolder(Path folder) {
-        Path parent = folder.getParent();
-        if (parent == null || Files.isDirectory(folder)) {
-            return;
-        }
-        createFolder(parent);
         try {
-            Files.createDirectories(folder);
-            syncFolderOf(folder);
+            Syncing.createFolder(folder);
         } catch (IOException e) {
             throw FileFaults.failed("create", folder, e);
         }
@@ -81,24 +70,11 @@ final class DurableFiles {
                     out.write(part);
                 }
             }
-            sync(staging, WRITE);
+            Syncing.file(staging);
             Files.move(staging, file, ATOMIC_MOVE);
         } catch (IOException e) {
             discard(staging);
             throw FileFaults.failed("write", file, e);
-        }
-    }
-
-    private static void syncFolderOf(Path file) throws IOException {
-        if (FOLDERS_CAN_BE_SYNCED) {
-            sync(requireNonNull(file.getParent()), READ);
-        }
-    }
-
-    private static void sync(Path path, OpenOption mode) throws IOException {
-        // Unlike a FileChannel, this one is not closed by an interrupt.
-        try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(path, mode)) {
-            channel.force(true);
         }
     }
 }

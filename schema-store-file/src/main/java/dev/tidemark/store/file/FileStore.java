@@ -1,5 +1,6 @@
 package dev.tidemark.store.file;
 
+import dev.tidemark.internal.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
@@ -62,9 +63,7 @@ public final class FileStore implements SchemaStore {
 
     @Override
     public long write(String name, byte[] content, long expectedRevision) {
-        if (name.isEmpty()) {
-            throw new IllegalArgumentException("A document needs a name");
-        }
+        StoreRules.requireName(name);
         return documents.write(name, content, expectedRevision);
     }
 

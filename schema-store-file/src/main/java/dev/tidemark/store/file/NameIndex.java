@@ -2,6 +2,7 @@ package dev.tidemark.store.file;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.internal.StoreRules;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.json.internal.JsonCursor;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ final class NameIndex {
 
     List<String> list(String prefix, String after, int limit) {
         List<String> found = new ArrayList<>();
-        String from = after.compareTo(prefix) < 0 ? prefix : after + '\0';
+        String from = StoreRules.startOfPage(prefix, after);
         while (from != null && from.startsWith(prefix) && found.size() < limit) {
             Page page = pageOf(from);
             String end = page.root().entries().higherKey(page.start());

@@ -1,10 +1,10 @@
 package dev.tidemark.store.file;
 
+import dev.tidemark.internal.StoreRules;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.json.VersionEvent;
 import dev.tidemark.json.internal.FlatObject;
 import dev.tidemark.store.SchemaVersion;
-import dev.tidemark.store.StoreConflictException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,12 +51,9 @@ final class TopicFiles {
 
     private void checkIsNext(SchemaVersion version) {
         int count = count(version.topic());
-        String what = "Version " + version.number() + " of topic " + JsonText.quote(version.topic());
-        if (version.number() != count + 1) {
-            throw new StoreConflictException(what + " is not the next: the store has " + count);
-        }
-        if (count > 0 && version.time().toEpochMilli() <= headNumber(version.topic(), "timeMillis")) {
-            throw new IllegalArgumentException(what + " is not later than the one before it");
+        StoreRules.requireNext(version, count);
+        if (count > 0) {
+            StoreRules.requireLater(version, headNumber(version.topic(), "timeMillis"));
         }
     }
 

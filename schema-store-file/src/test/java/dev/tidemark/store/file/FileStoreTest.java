@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.tidemark.schema.Kind;
-import dev.tidemark.schema.Schema;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
-import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreException;
 import dev.tidemark.testkit.SchemaStoreContract;
+import dev.tidemark.testkit.internal.FormatOneStore;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -57,26 +55,7 @@ class FileStoreTest extends SchemaStoreContract {
                 Path.of(FileStoreTest.class.getResource("/format-1").toURI()));
 
         assertThat(store.topics()).containsExactly("Pages/\u00e9", "pages");
-        Schema first =
-                Schema.builder().field("id", Schema.of(Kind.INTEGER), true).build();
-        Schema second = first.merge(
-                Schema.builder().field("id", Schema.of(Kind.STRING), true).build());
-        assertThat(store.versions("pages"))
-                .containsExactly(
-                        version("pages", 1, first),
-                        new SchemaVersion(
-                                "pages",
-                                2,
-                                version("pages", 2).time(),
-                                0,
-                                second,
-                                first.diff(second).changes()));
-        assertThat(store.current("Pages/\u00e9")).contains(version("Pages/\u00e9", 1, first));
-        assertThat(store.list("", "", 5)).containsExactly("cursors/FILE/pages", "x".repeat(300));
-        assertThat(store.read("cursors/FILE/pages").orElseThrow().content())
-                .asString(UTF_8)
-                .isEqualTo("{\"version\":2}");
-        assertThat(store.read("x".repeat(300)).orElseThrow().content()).containsExactly(0, -1, 10);
+        FormatOneStore.assertIsIn(store);
     }
 
     @Test

@@ -1,10 +1,9 @@
 package dev.tidemark.store.memory;
 
-import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
-import dev.tidemark.store.StoreConflictException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -36,13 +35,10 @@ public final class MemoryStore implements SchemaStore {
     @Override
     public synchronized void append(SchemaVersion version) {
         List<SchemaVersion> history = history(version.topic());
-        String what = "Version " + version.number() + " of topic " + JsonText.quote(version.topic());
-        if (version.number() != history.size() + 1) {
-            throw new StoreConflictException(what + " is not the next: the store has " + history.size());
-        }
-        if (!history.isEmpty()
-                && !version.time().isAfter(history.get(history.size() - 1).time())) {
-            throw new IllegalArgumentException(what + " is not later than the one before it");
+        StoreRules.requireNext(version, history.size());
+        if (!history.isEmpty()) {
+            StoreRules.requireLater(
+                    version, history.get(history.size() - 1).time().toEpochMilli());
         }
         histories.computeIfAbsent(version.topic(), topic -> new ArrayList<>()).add(version);
     }
@@ -58,11 +54,9 @@ public final class MemoryStore implements SchemaStore {
 
     @Override
     public synchronized long write(String name, byte[] content, long expectedRevision) {
-        if (name.isEmpty()) {
-            throw new IllegalArgumentException("A document needs a name");
-        }
+        StoreRules.requireName(name);
         if (read(name).map(Document::revision).orElse(Document.ABSENT) != expectedRevision) {
-            throw conflict(name);
+            throw StoreRules.otherRevision(name);
         }
         documents.put(name, new Document(content, ++lastRevision));
         return lastRevision;
@@ -72,21 +66,16 @@ public final class MemoryStore implements SchemaStore {
     public synchronized void delete(String name, long expectedRevision) {
         Document document = documents.get(name);
         if (document == null || document.revision() != expectedRevision) {
-            throw conflict(name);
+            throw StoreRules.otherRevision(name);
         }
         documents.remove(name);
     }
 
-    private static StoreConflictException conflict(String name) {
-        return new StoreConflictException("The document " + JsonText.quote(name) + " is not at the expected revision");
-    }
-
     @Override
     public synchronized List<String> list(String prefix, String after, int limit) {
-        boolean fromPrefix = after.compareTo(prefix) < 0;
         List<String> page = new ArrayList<>();
         for (String name :
-                documents.tailMap(fromPrefix ? prefix : after, fromPrefix).keySet()) {
+                documents.tailMap(StoreRules.startOfPage(prefix, after)).keySet()) {
             if (page.size() >= limit || !name.startsWith(prefix)) {
                 break;
             }

@@ -1,5 +1,6 @@
 package dev.tidemark.store.zk;
 
+import dev.tidemark.internal.StoreRules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ final class DocumentNames {
 
     synchronized List<String> list(String prefix, String after, int limit) {
         refresh();
-        String from = after.compareTo(prefix) < 0 ? prefix : after + '\0';
+        String from = StoreRules.startOfPage(prefix, after);
         TreeSet<String> page = new TreeSet<>();
         for (Bucket bucket : buckets) {
             int found = Collections.binarySearch(bucket.sorted(), from);

@@ -1,8 +1,8 @@
 package dev.tidemark.store.zk;
 
+import dev.tidemark.internal.StoreRules;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.store.Document;
-import dev.tidemark.store.StoreConflictException;
 import dev.tidemark.store.StoreException;
 import dev.tidemark.store.StoreOutcomeUnknownException;
 import java.util.ArrayList;
@@ -104,10 +104,6 @@ final class Documents {
                         "ZooKeeper's answer to a write of the document " + JsonText.quote(name)
                                 + " was lost, and another writer has been there since",
                         null)
-                : conflict(name);
-    }
-
-    static StoreConflictException conflict(String name) {
-        return new StoreConflictException("The document " + JsonText.quote(name) + " is not at the expected revision");
+                : StoreRules.otherRevision(name);
     }
 }

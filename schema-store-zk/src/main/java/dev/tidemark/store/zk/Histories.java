@@ -2,7 +2,7 @@ package dev.tidemark.store.zk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.StoreRules;
 import dev.tidemark.json.VersionEvent;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreConflictException;
@@ -99,11 +99,10 @@ final class Histories {
             return;
         }
         int count = Math.max(head.count(), original.count(topic));
-        if (count != next.number() - 1) {
-            throw conflict(next, count);
-        }
+        StoreRules.requireNext(next, count);
         for (; !head.adopted() && head.count() < count; head = head(topic)) {
-            SchemaVersion old = original.version(topic, head.count() + 1).orElseThrow(() -> conflict(next, count));
+            SchemaVersion old =
+                    original.version(topic, head.count() + 1).orElseThrow(() -> StoreRules.notTheNext(next, count));
             // Times still rise if an instance with another zone began the copy.
             Instant time = Instant.ofEpochMilli(Math.max(old.time().toEpochMilli(), head.timeMillis() + 1));
             try {
@@ -130,12 +129,8 @@ final class Histories {
                             .isPresent()) {
                 return List.of();
             }
-            if (version.number() != head.count() + 1) {
-                throw conflict(version, head.count());
-            }
-            if (version.time().toEpochMilli() <= head.timeMillis()) {
-                throw new IllegalArgumentException(describe(version) + " is not later than the one before it");
-            }
+            StoreRules.requireNext(version, head.count());
+            StoreRules.requireLater(version, head.timeMillis());
             List<Op> transaction = new ArrayList<>();
             transaction.add(
                     head.count() == 0
@@ -166,20 +161,12 @@ final class Histories {
             SchemaVersion version = node.parse(() -> {
                 SchemaVersion read = VersionEvent.read(new String(event, UTF_8));
                 if (read.number() != number || !read.topic().equals(topic)) {
-                    throw new IllegalArgumentException(describe(read) + " does not belong there");
+                    throw new IllegalArgumentException(StoreRules.describe(read) + " does not belong there");
                 }
                 return read;
             });
             cache.put(head.id(), version);
             return version;
         });
-    }
-
-    private static StoreConflictException conflict(SchemaVersion version, int count) {
-        return new StoreConflictException(describe(version) + " is not the next: the store has " + count);
-    }
-
-    private static String describe(SchemaVersion version) {
-        return "Version " + version.number() + " of topic " + JsonText.quote(version.topic());
     }
 }

@@ -1,10 +1,8 @@
 package dev.tidemark.store.zk;
 
+import dev.tidemark.internal.Hashes;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.store.StoreException;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -33,7 +31,7 @@ final class NodeNames {
                 node.append('%').append(HexFormat.of().toHexDigits(c));
             }
         }
-        return node.length() <= LONGEST ? node.toString() : node.substring(0, HINT_LENGTH) + "~" + hash(name);
+        return node.length() <= LONGEST ? node.toString() : node.substring(0, HINT_LENGTH) + "~" + Hashes.ofChars(name);
     }
 
     /** Returns the text, unless it was so long that only the node's header has it. */
@@ -53,16 +51,5 @@ final class NodeNames {
                     + JsonText.quote(name.substring(0, HINT_LENGTH)) + " and so on");
         }
         return "\"name\":" + JsonText.quote(name);
-    }
-
-    private static String hash(String name) {
-        // The chars themselves, since any charset would make lone surrogates alike.
-        ByteBuffer chars = ByteBuffer.allocate(2 * name.length());
-        chars.asCharBuffer().put(name);
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(chars.array()));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java platform has SHA-256", e);
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.store.zk;
 
+import dev.tidemark.internal.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
@@ -62,9 +63,7 @@ final class ZooKeeperStore implements SchemaStore {
 
     @Override
     public long write(String name, byte[] content, long expectedRevision) {
-        if (name.isEmpty()) {
-            throw new IllegalArgumentException("A document needs a name");
-        }
+        StoreRules.requireName(name);
         layout.create();
         long revision = documents.write(name, content, expectedRevision);
         chunks.sweep();
@@ -74,7 +73,7 @@ final class ZooKeeperStore implements SchemaStore {
     @Override
     public void delete(String name, long expectedRevision) {
         if (!layout.refresh() || name.isEmpty()) {
-            throw Documents.conflict(name);
+            throw StoreRules.otherRevision(name);
         }
         documents.delete(name, expectedRevision);
         chunks.sweep();

@@ -46,7 +46,8 @@ class ConnectionFaultTest {
     }
 
     private Settings linkSettings() {
-        return zk.settings().with("store.zk.connect", link.connectString());
+        // A client rests a second each time that it has tried all its servers, so it is given two.
+        return zk.settings().with("store.zk.connect", link.connectString() + "," + link.connectString());
     }
 
     @ParameterizedTest
@@ -105,7 +106,8 @@ class ConnectionFaultTest {
 
     @Test
     void anExpiredSessionsChunksAreSweptAndItsStoreWorksAgain() throws Exception {
-        Settings settings = linkSettings()
+        Settings settings = zk.settings()
+                .with("store.zk.connect", link.connectString())
                 .with("store.zk.session.timeout.sec", "2")
                 .with("store.zk.digest", "a:b")
                 .with("store.zk.world.readable", "true");

@@ -13,6 +13,7 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreException;
 import dev.tidemark.testkit.SchemaStoreContract;
+import dev.tidemark.testkit.internal.FormatOneStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,26 +47,7 @@ class ZooKeeperStoreTest extends SchemaStoreContract {
 
         assertThat(store.topics()).containsExactly("Pages/\u00e9", "pages", "wide/t");
         assertThat(store.current("wide/t").orElseThrow().schema().fields()).hasSize(2_400);
-        Schema first =
-                Schema.builder().field("id", Schema.of(Kind.INTEGER), true).build();
-        Schema second = first.merge(
-                Schema.builder().field("id", Schema.of(Kind.STRING), true).build());
-        assertThat(store.versions("pages"))
-                .containsExactly(
-                        version("pages", 1, first),
-                        new SchemaVersion(
-                                "pages",
-                                2,
-                                version("pages", 2).time(),
-                                0,
-                                second,
-                                first.diff(second).changes()));
-        assertThat(store.current("Pages/\u00e9")).contains(version("Pages/\u00e9", 1, first));
-        assertThat(store.list("", "", 5)).containsExactly("cursors/FILE/pages", "x".repeat(300));
-        assertThat(store.read("cursors/FILE/pages").orElseThrow().content())
-                .asString(UTF_8)
-                .isEqualTo("{\"version\":2}");
-        assertThat(store.read("x".repeat(300)).orElseThrow().content()).containsExactly(0, -1, 10);
+        FormatOneStore.assertIsIn(store);
     }
 
     @Test
