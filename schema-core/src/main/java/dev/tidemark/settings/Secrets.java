@@ -39,7 +39,8 @@ final class Secrets {
                 .matcher(text)
                 .results()
                 .forEach(reference -> secrets.add(System.getenv().getOrDefault(reference.group(1), "")));
-        if (SECRET_KEY.matcher(key).matches()) {
+        // A flag such as witness.key is named like a secret, and masking its value would garble every message.
+        if (SECRET_KEY.matcher(key).matches() && !text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
             secrets.add(text);
             for (String whole : List.copyOf(secrets)) {
                 JAAS_SECRET.matcher(whole).results().forEach(found -> {

@@ -60,4 +60,11 @@ class SettingsTest {
         Settings settings = Settings.of(Map.of("kafka.sasl.jaas.config", "Module required username=\"ops\" " + part));
         assertThat(settings.redact("Value not specified for key 'sesame'")).doesNotContain("sesame");
     }
+
+    @Test
+    void aFlagThatIsNamedLikeASecretHidesNothing() {
+        Settings settings = Settings.of(Map.of("witness.key", "true", "kafka.ssl.keystore.key", "sesame"));
+
+        assertThat(settings.redact("{\"nullable\":true} sesame")).isEqualTo("{\"nullable\":true} [hidden]");
+    }
 }
