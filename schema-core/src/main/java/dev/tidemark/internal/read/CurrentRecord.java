@@ -87,27 +87,14 @@ final class CurrentRecord implements Sender {
     public Map<String, String> ofRecord() {
         if (known == null) {
             known = ofMessage();
-            String value = fieldSteps.isEmpty() || bytes.length == 0 ? null : fieldValue();
-            if (value != null) {
-                known.put(String.valueOf(options.field()), shorten(value));
+            int at = fieldSteps.isEmpty() || bytes.length == 0
+                    ? JsonSpans.NONE
+                    : FieldValue.find(bytes, start, fieldSteps);
+            if (at != JsonSpans.NONE) {
+                known.put(String.valueOf(options.field()), shorten(FieldValue.text(bytes, at)));
             }
         }
         return known;
-    }
-
-    private @Nullable String fieldValue() {
-        int at = start;
-        for (int i = 0; i < fieldSteps.size() && at != JsonSpans.NONE; i++) {
-            at = bytes[at] == '{'
-                    ? JsonSpans.member(bytes, at, fieldSteps.get(i).name())
-                    : JsonSpans.NONE;
-        }
-        if (at == JsonSpans.NONE || bytes[at] == '{' || bytes[at] == '[') {
-            return null;
-        }
-        return bytes[at] == '"'
-                ? JsonSpans.text(bytes, at)
-                : new String(bytes, at, JsonSpans.end(bytes, at) - at, UTF_8);
     }
 
     /** Keys and headers are bytes. Those that are not UTF-8 are shown in hexadecimal. */

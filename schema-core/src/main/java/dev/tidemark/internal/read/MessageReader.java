@@ -12,6 +12,7 @@ import dev.tidemark.profile.RejectReason;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -75,13 +76,22 @@ public final class MessageReader {
 
     /** Passes a message through the user's extractor. */
     void extract(String topic, Source source, long offset, long line, byte[] bytes, int from, int length) {
-        Extractor.Events events = new Extractor.Events() {
+        class Events implements Extractor.Events {
+            /** A failure in taking an event, such as a tap's closed output, is not the message's fault. */
+            @Nullable
+            RuntimeException ownFailure;
+
             @Override
             public void emit(String eventTopic, byte[] event, int eventFrom, int eventLength) {
+                Objects.checkFromIndexSize(eventFrom, eventLength, event.length);
                 if (eventTopic.isEmpty()) {
                     reject("the extractor named no topic");
-                } else {
+                    return;
+                }
+                try {
                     readJson(eventTopic, source, offset, line, event, eventFrom, eventLength);
+                } catch (RuntimeException e) {
+                    ownFailure = e;
                 }
             }
 
@@ -90,12 +100,16 @@ public final class MessageReader {
                 intake.skipped(bytes, from, from + length);
                 intake.reject(RejectReason.NOT_EXTRACTED, source, offset, line, JsonText.printable(reason), length);
             }
-        };
+        }
+        Events events = new Events();
         try {
             requireNonNull(extractor).extract(topic, bytes, from, length, events);
         } catch (RuntimeException e) {
             // Its message could quote the payload.
             events.reject("the extractor threw " + e.getClass().getName());
+        }
+        if (events.ownFailure != null) {
+            throw events.ownFailure;
         }
     }
 

@@ -14,10 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordStream {
     /** Precedes each record in a JSON text sequence (RFC 7464). */
-    private static final int RECORD_SEPARATOR = 0x1E;
-
-    /** Starts the colours of a log line. */
-    private static final int ESCAPE = 0x1B;
+    static final int RECORD_SEPARATOR = 0x1E;
 
     private static final int LOOKAHEAD = 256;
 
@@ -82,7 +79,7 @@ public final class RecordStream {
         intake.reach(source, window.offset());
         try {
             if (window.offset() == 0) {
-                refuseOtherThanUtf8();
+                Utf8Check.require(window);
             }
             if (window.peek(0) == InputWindow.END) {
                 finish();
@@ -104,27 +101,6 @@ public final class RecordStream {
             intake.reach(source, reached - 1);
             intake.tally.bytes += reached - bytesCountedTo;
             bytesCountedTo = reached;
-        }
-    }
-
-    private void refuseOtherThanUtf8() throws IOException {
-        int first = window.peek(0);
-        int second = window.peek(1);
-        boolean marked = (first == 0xFF && second == 0xFE) || (first == 0xFE && second == 0xFF);
-        boolean littleEndian = (first == '{' || first == '[' || Lexer.isWhitespace(first)) && second == 0;
-        if (marked || littleEndian || (first == 0 && (second == '{' || second == '['))) {
-            String charset = marked ? "UTF-16" : littleEndian ? "UTF-16LE" : "UTF-16BE";
-            throw new IOException("it is UTF-16, not UTF-8; read it with --encoding " + charset);
-        }
-        boolean likeJson =
-                first == '{' || first == '[' || first == 0xEF || first == RECORD_SEPARATOR || Lexer.isWhitespace(first);
-        // A log that was truncated under its writer starts with zeros, and has records after them.
-        if (likeJson || first == 0 || first == ESCAPE) {
-            return;
-        }
-        window.peek(Faults.BYTES_TO_JUDGE);
-        if (Faults.looksBinary(window.bytes, window.position, window.limit)) {
-            throw new IOException("it is binary data, not JSON; only gzip, zstd and bzip2 are unpacked");
         }
     }
 

@@ -20,9 +20,7 @@ final class Resync {
     private final long faultOffset;
     private final boolean syntaxFault;
 
-    private int depth;
-    private boolean inString;
-    private boolean escaped;
+    private final Nesting nesting = new Nesting();
     private int previous;
     private int beforePrevious;
     private boolean closerStartedLine;
@@ -56,28 +54,31 @@ final class Resync {
         consume(window.peek(0));
         for (int c = window.peek(0); c != InputWindow.END; c = window.peek(0)) {
             if (!Lexer.isWhitespace(c) && resumesAt(c)) {
-                mayHaveSwallowed |= suspectInside && depth > 0;
+                mayHaveSwallowed |= suspectInside && nesting.depth > 0;
                 return;
             }
             if (c == '{' && opensKeyedObject()) {
                 boolean suspect = !canPrecedeValue(previous) || (syntaxFault && window.offset() == faultOffset);
                 suspectInside |= suspect;
-                mayHaveSwallowed |= suspect && depth == 0;
+                mayHaveSwallowed |= suspect && nesting.depth == 0;
                 passedSiblings |= previous == ',' && beforePrevious == '}';
             }
             consume(c);
         }
-        mayHaveSwallowed |= (inArray && passedSiblings) || (suspectInside && depth > 0);
+        mayHaveSwallowed |= (inArray && passedSiblings) || (suspectInside && nesting.depth > 0);
         unfinished = !atLineStart || laterLineBytes > 0 || faultOffset >= window.offset();
     }
 
     private boolean resumesAt(int c) throws IOException {
-        if (inArray && depth == 0 && !inString && ((c == ',' && nextAfter(0) == '{') || (c == ']' && endsArray()))) {
+        if (inArray
+                && nesting.depth == 0
+                && !nesting.inString
+                && ((c == ',' && nextAfter(0) == '{') || (c == ']' && endsArray()))) {
             return true;
         }
         if (atLineStart) {
             if (c == '{') {
-                return indent <= recordIndent || (depth == 0 && !canPrecedeValue(previous));
+                return indent <= recordIndent || (nesting.depth == 0 && !canPrecedeValue(previous));
             }
             // Another line of junk is a rejected record of its own.
             return inArray
@@ -92,27 +93,27 @@ final class Resync {
         }
         boolean joined =
                 previous == '}' && (opensKeyedObject() || (nextAfter(0) == '}' && window.offset() >= faultOffset));
-        if (joined && depth > 0 && !inString && !closerStartedLine && (newlines > 0 || isClosedAround())) {
+        if (joined
+                && nesting.depth > 0
+                && !nesting.inString
+                && !closerStartedLine
+                && (newlines > 0 || isClosedAround())) {
             return false;
         }
         // With brackets still open, the object that just closed may have been a whole record after a cut one.
-        mayHaveSwallowed |= joined && depth > 0 && !inString;
+        mayHaveSwallowed |= joined && nesting.depth > 0 && !nesting.inString;
         return joined;
     }
 
     /** Looks along the line for a bracket that closes around this place, which shows it to be inside the record. */
     private boolean isClosedAround() throws IOException {
-        int open = 0;
-        boolean quoted = false;
+        Nesting rest = new Nesting();
         for (int ahead = 0; window.offset() > nestedUntil && ahead < InputWindow.USUAL_SIZE / 2; ahead++) {
             int c = window.peek(ahead);
             if (c == InputWindow.END || c == '\n') {
                 return false;
             }
-            ahead += c == '\\' ? 1 : 0;
-            quoted ^= c == '"';
-            open += quoted ? 0 : c == '{' || c == '[' ? 1 : c == '}' || c == ']' ? -1 : 0;
-            nestedUntil = open < 0 ? window.offset() + ahead : nestedUntil;
+            nestedUntil = rest.take(c) ? window.offset() + ahead : nestedUntil;
         }
         return window.offset() <= nestedUntil;
     }
@@ -146,35 +147,21 @@ final class Resync {
 
     private void consume(int c) {
         window.position++;
+        nesting.take(c);
         if (c == '\n') {
             newlines++;
             indent = 0;
             atLineStart = true;
-            inString = false;
-            escaped = false;
+
         } else if (Lexer.isWhitespace(c)) {
             indent += atLineStart && c != '\r' ? 1 : 0;
-            escaped = false;
+
         } else {
             closerStartedLine = c == '}' ? atLineStart && indent <= recordIndent : closerStartedLine;
             laterLineBytes += newlines > 0 ? 1 : 0;
             atLineStart = false;
             beforePrevious = previous;
             previous = c;
-            trackNesting(c);
-        }
-    }
-
-    private void trackNesting(int c) {
-        if (inString) {
-            inString = escaped || c != '"';
-            escaped = !escaped && c == '\\';
-        } else if (c == '"') {
-            inString = true;
-        } else if (c == '{' || c == '[') {
-            depth++;
-        } else if (c == '}' || c == ']') {
-            depth = Math.max(0, depth - 1);
         }
     }
 }

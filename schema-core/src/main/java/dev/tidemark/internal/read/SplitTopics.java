@@ -1,6 +1,5 @@
 package dev.tidemark.internal.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.internal.json.JsonSpans;
@@ -40,21 +39,13 @@ public final class SplitTopics {
     }
 
     String topicOf(String parent, List<SchemaPath> steps, byte[] bytes, int record) {
-        int at = record;
-        for (int i = 0; i < steps.size() && at != JsonSpans.NONE; i++) {
-            at = bytes[at] == '{' ? JsonSpans.member(bytes, at, steps.get(i).name()) : JsonSpans.NONE;
-        }
+        int at = FieldValue.find(bytes, record, steps);
         return topicOf(parent, at == JsonSpans.NONE ? OTHER : valueAt(bytes, at));
     }
 
     private static String valueAt(byte[] bytes, int at) {
-        byte first = bytes[at];
-        int length = first == '{' || first == '[' || first == 'n' ? 0 : JsonSpans.end(bytes, at) - at;
-        int quotes = first == '"' ? 2 : 0;
-        if (length == quotes || length - quotes > LONGEST_VALUE_BYTES) {
-            return OTHER;
-        }
-        return first == '"' ? JsonSpans.text(bytes, at) : new String(bytes, at, length, UTF_8);
+        int length = JsonSpans.end(bytes, at) - at - (bytes[at] == '"' ? 2 : 0);
+        return bytes[at] == 'n' || length == 0 || length > LONGEST_VALUE_BYTES ? OTHER : FieldValue.text(bytes, at);
     }
 
     private String topicOf(String parent, String value) {
