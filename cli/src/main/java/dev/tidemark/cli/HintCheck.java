@@ -19,11 +19,7 @@ final class HintCheck {
     private final Set<String> reported = new HashSet<>();
 
     HintCheck(Settings settings, Terminal terminal) {
-        // This refuses a wrong path as a wrong setting, with its place.
-        Rules.of(settings);
-        this.hinted = settings.family(Rules.HINT).keySet().stream()
-                .map(SchemaPath::parse)
-                .toList();
+        this.hinted = Rules.of(settings).hints().paths();
         this.terminal = terminal;
     }
 

@@ -6,7 +6,10 @@ import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,7 @@ public final class Hints {
     private static final Hints NONE = new Hints();
 
     private final Map<String, Hints> fields = new HashMap<>();
+    private final List<SchemaPath> paths = new ArrayList<>();
     private @Nullable Kind type;
     private @Nullable Hints mapValue;
     private @Nullable Hints element;
@@ -46,6 +50,12 @@ public final class Hints {
             hints = hints.create(step);
         }
         hints.type = pinned;
+        paths.add(path);
+    }
+
+    /** Returns the paths that are pinned. Only the root knows them. */
+    public List<SchemaPath> paths() {
+        return Collections.unmodifiableList(paths);
     }
 
     private Hints create(SchemaPath step) {
