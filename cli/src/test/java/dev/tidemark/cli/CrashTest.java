@@ -140,10 +140,8 @@ class CrashTest {
             watch.close();
         }
         outages.get(round % 4).get(1).run();
-        for (int printed = watch.output().length();
-                ridesItOut && watch.output().length() == printed;
-                Thread.sleep(20)) {
-            assertThat(watch.isAlive()).as(watch.errors()).isTrue();
+        if (ridesItOut) {
+            watch.awaitMoreOutput();
         }
         Thread.sleep(random.nextInt(500));
     }
@@ -210,9 +208,13 @@ class CrashTest {
                     Launched second = Launched.in(folder, "watch", "--config", config, "--store", store)) {
                 first.awaitOutput("FIELD_ADDED");
                 second.awaitOutput("FIELD_ADDED");
-                Thread.sleep(3000);
+                // Each has stored a version, so from now on they race.
+                first.awaitMoreOutput();
+                second.awaitMoreOutput();
+                first.awaitMoreOutput();
+                second.awaitMoreOutput();
                 first.terminate().result();
-                Thread.sleep(1000);
+                second.awaitMoreOutput();
                 second.terminate().result();
             }
             assertDelivered(finishAndCheck(topic, config, store, records.finish()), receiver.received);

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The command in a JVM of its own, for what needs a real process: signals, heap limits, the environment, logs. */
@@ -59,7 +60,16 @@ final class Launched implements AutoCloseable {
     }
 
     void awaitOutput(String text) throws IOException, InterruptedException {
-        while (!output().contains(text)) {
+        await(output -> output.contains(text));
+    }
+
+    void awaitMoreOutput() throws IOException, InterruptedException {
+        int printed = output().length();
+        await(output -> output.length() > printed);
+    }
+
+    private void await(Predicate<String> printed) throws IOException, InterruptedException {
+        while (!printed.test(output())) {
             assertThat(isAlive()).as(errors()).isTrue();
             Thread.sleep(20);
         }
