@@ -1,5 +1,7 @@
 package dev.tidemark.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tidemark.internal.json.JsonSpans;
 import dev.tidemark.internal.json.Lexer;
 import dev.tidemark.internal.json.Validator;
@@ -8,6 +10,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells a schema's file from data. A schema is one object and nothing more, with the keys of its form. */
@@ -17,6 +21,10 @@ final class SchemaFiles {
 
     /** A schema has up to three levels for each of its records'. */
     private static final int DEEPEST = 6100;
+
+    /** JSON has none. They are looked past so that such a schema is refused, and not taken for a record. */
+    private static final Pattern COMMENTS =
+            Pattern.compile("(?:\\s*+(?:(?://|#).*+|/\\*(?s:.*?)\\*/))*+", Pattern.UNIX_LINES);
 
     private SchemaFiles() {}
 
@@ -31,7 +39,7 @@ final class SchemaFiles {
                     head = in.readNBytes(length);
                 }
                 byte[] bytes = Arrays.copyOf(head, head.length + Lexer.PADDING);
-                int start = Lexer.skipWhitespace(bytes, bytes[0] == (byte) 0xEF ? 3 : 0);
+                int start = Lexer.skipWhitespace(bytes, afterComments(head));
                 int end = bytes[start] == '{' ? new Validator(DEEPEST, length).skipValue(bytes, start, 0) : ~0;
                 if ((end < 0 ? ~end : Lexer.skipWhitespace(bytes, end)) < head.length) {
                     return DiffSide.Form.DATA;
@@ -43,6 +51,12 @@ final class SchemaFiles {
             // The reader of data says what is wrong with it.
             return DiffSide.Form.DATA;
         }
+    }
+
+    private static int afterComments(byte[] head) {
+        int start = head.length > 3 && head[0] == (byte) 0xEF ? 3 : 0;
+        Matcher comments = COMMENTS.matcher(new String(head, ISO_8859_1)).region(start, head.length);
+        return comments.lookingAt() ? comments.end() : start;
     }
 
     private static DiffSide.Form formOf(byte[] bytes, int object) {

@@ -81,6 +81,21 @@ class DriftCommandsTest {
     }
 
     @Test
+    void aSchemaAfterACommentIsRefusedAndNotTakenForARecord() throws IOException {
+        Path data = file("titled.ndjson", "# exported today\n{'id':1}\n");
+        for (String comment :
+                new String[] {"// Orders\n// of the shop\n", "/* Orders\n */ ", "\uFEFF" + "# Orders\r\n".repeat(5_000)
+                }) {
+            Path schema = file("commented.json", comment + "{'type':'object','properties':{'id':{'type':'integer'}}}");
+
+            Run run = Run.of("diff", schema, data);
+            assertThat(run.exit()).as(run.err()).isEqualTo(3);
+            assertThat(run.err()).contains("error: " + schema, "line 1");
+        }
+        assertThat(Run.of("diff", data, data).result()).isEmpty();
+    }
+
+    @Test
     void sharesAndFormatsStandBesideTheTree() throws IOException {
         Path data = file(
                 "d.ndjson", "{'id':1,'on':'2026-01-05','tags':['1','2']}\n".repeat(1999) + "{'id':'x','on':null}\n");
