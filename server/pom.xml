@@ -22,6 +22,11 @@
       <artifactId>javalin</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.tidemark</groupId>
       <artifactId>schema-store-memory</artifactId>
       <scope>test</scope>
@@ -58,6 +63,7 @@
               <includes>
                 <include>dev.tidemark:schema-registry</include>
                 <include>io.javalin:javalin</include>
+                <include>io.micrometer:micrometer-registry-prometheus</include>
               </includes>
             </bannedDependencies>
           </rules>

@@ -2,7 +2,6 @@ package dev.tidemark.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.publish.hive.HiveExport;
 import dev.tidemark.server.TidemarkServer;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
@@ -29,39 +28,25 @@ final class ServeCommand extends BaseCommand {
     @Nullable
     String port;
 
-    @Option(
-            names = "--host",
-            paramLabel = "ADDRESS",
-            order = 2,
-            description = "The address to listen on (default: 127.0.0.1). Any but loopback needs credentials"
-                    + " (docs/server.md), or --allow-anonymous.")
-    @Nullable
-    String host;
-
-    @Option(names = "--allow-anonymous", order = 3, description = "Let anyone who reaches the port read and write.")
-    boolean anonymous;
+    @Mixin
+    ServerFlags serverFlags = new ServerFlags();
 
     @Mixin
     StoreFlag storeFlag = new StoreFlag();
 
     @Override
     void addFlags(Flags flags) {
-        flags.set("server.port", "--port", port);
-        flags.set("server.host", "--host", host);
-        flags.set("server.allow.anonymous", "--allow-anonymous", anonymous ? true : null);
+        serverFlags.addTo(flags, port);
         storeFlag.addTo(flags);
     }
 
     @Override
+    @SuppressWarnings("try") // The server only has to be open.
     int run(Settings settings) throws InterruptedException {
         CountDownLatch stop = new CountDownLatch(1);
         requireNonNull(root).signals().onStop(stop::countDown);
         try (SchemaStore store = SchemaStore.open(settings);
-                TidemarkServer server = TidemarkServer.builder(store)
-                        .settings(settings)
-                        .format("hive", version -> HiveExport.export(version.schema(), version.topic(), settings))
-                        .start()) {
-            terminal().note("Listening on " + server.uri());
+                TidemarkServer server = Servers.start(store, null, settings, terminal())) {
             stop.await();
         }
         return ExitCode.DONE;

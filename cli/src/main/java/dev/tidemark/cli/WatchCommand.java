@@ -7,6 +7,7 @@ import dev.tidemark.internal.MonitorSettings;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.server.TidemarkServer;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Option;
         description = "Keep the history of files or Kafka topics, and print each version and alert as it is stored.",
         footer = {
             "  tidemark watch --once examples/shop",
-            "  tidemark watch --bootstrap-servers localhost:9092 --topic-pattern 'orders.*'",
+            "  tidemark watch --bootstrap-servers localhost:9092 --topic-pattern 'orders.*' --port 8081",
             "  tidemark watch --config watch.properties --set publisher.type=LOG,FILE"
         })
 final class WatchCommand extends BaseCommand {
@@ -35,6 +37,17 @@ final class WatchCommand extends BaseCommand {
             order = 0,
             description = "Stop at the end of the input. Without it, follow the input as it grows.")
     boolean once;
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            order = 1,
+            description = "Also serve the page, the API, /health and /metrics on this port; 0 takes any free one.")
+    @Nullable
+    String port;
+
+    @Mixin
+    ServerFlags serverFlags = new ServerFlags();
 
     @Mixin
     FormatFlag format = new FormatFlag();
@@ -57,6 +70,10 @@ final class WatchCommand extends BaseCommand {
 
     @Override
     void addFlags(Flags flags) {
+        if (port == null && serverFlags.areGiven()) {
+            throw new WrongCallException("--host and --allow-anonymous are for the server, which takes --port");
+        }
+        serverFlags.addTo(flags, port);
         detectFlag.addTo(flags);
         storeFlag.addTo(flags);
         sourceFlags.addTo(flags);
@@ -64,6 +81,7 @@ final class WatchCommand extends BaseCommand {
     }
 
     @Override
+    @SuppressWarnings("try") // The server only has to be open.
     int run(Settings settings) throws InterruptedException {
         HintCheck hints = new HintCheck(settings, terminal());
         RecordSource source = OwnOutput.leaveOut(sourceFlags, settings);
@@ -80,6 +98,7 @@ final class WatchCommand extends BaseCommand {
                         .onPending(change -> terminal().note(JsonText.printable(change.topic()) + ": " + change))
                         .onVersion(version -> hints.warnOfConflicts(version.topic(), version.schema()))
                         .build();
+                TidemarkServer server = port == null ? null : Servers.start(store, monitor, settings, terminal());
                 ReadReport report = ReadReport.start(source, terminal())) {
             if (!once) {
                 ContractWarnings.ofTopics(settings, store, terminal());

@@ -1,10 +1,12 @@
 package dev.tidemark.server;
 
 import dev.tidemark.export.Export;
+import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.server.internal.Listener;
 import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.server.internal.ServerSettings;
+import dev.tidemark.server.internal.operations.Operations;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
@@ -14,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves a store's schema registry and its inferred schemas over HTTP. Any number of servers can share one store.
@@ -26,6 +29,7 @@ import java.util.function.Function;
  */
 public final class TidemarkServer implements AutoCloseable {
     private final SchemaRegistry registry;
+    private final Operations operations;
     private final Listener listener;
 
     private TidemarkServer(Builder builder) {
@@ -37,10 +41,12 @@ public final class TidemarkServer implements AutoCloseable {
                 new ChainRoutes(registry.chains()),
                 new NoteRoutes(builder.store),
                 new TopicRoutes(builder.store, new TopicFormats(builder.store, builder.settings, builder.formats)));
-        listener = new Listener(builder.settings, groups);
+        operations = new Operations(builder.store, builder.monitor, builder.settings);
+        listener = new Listener(builder.settings, groups, operations.endpoints());
         // Reads the whole registry, so that a store that cannot be read stops the start, and no request waits for it.
         registry.mode(null);
         listener.start();
+        operations.start();
     }
 
     /** Starts to describe a server on a store, which stays the caller's to close. */
@@ -66,6 +72,7 @@ public final class TidemarkServer implements AutoCloseable {
     @Override
     public void close() {
         listener.close();
+        operations.close();
     }
 
     /** Describes a server. Not for use from several threads. */
@@ -73,6 +80,7 @@ public final class TidemarkServer implements AutoCloseable {
         private final SchemaStore store;
         private final Map<String, Function<SchemaVersion, Export>> formats = new LinkedHashMap<>();
         private Settings settings = Settings.defaults();
+        private @Nullable SchemaMonitor monitor;
 
         private Builder(SchemaStore store) {
             this.store = store;
@@ -80,6 +88,15 @@ public final class TidemarkServer implements AutoCloseable {
 
         public Builder settings(Settings newSettings) {
             settings = newSettings;
+            return this;
+        }
+
+        /**
+         * Adds a monitor of the same store, and the source that feeds it, to {@code /health} and {@code /metrics}. It
+         * stays the caller's to close.
+         */
+        public Builder monitor(SchemaMonitor watching) {
+            monitor = watching;
             return this;
         }
 

@@ -36,11 +36,17 @@ final class Served implements AutoCloseable {
         }
     }
 
-    final SchemaStore store = new MemoryStore();
+    final SchemaStore store;
     final TidemarkServer server;
 
     Served(String... keysAndValues) {
+        store = new MemoryStore();
         server = TidemarkServer.builder(store).settings(settings(keysAndValues)).start();
+    }
+
+    Served(SchemaStore store, TidemarkServer.Builder builder) {
+        this.store = store;
+        server = builder.start();
     }
 
     static Settings settings(String... keysAndValues) {

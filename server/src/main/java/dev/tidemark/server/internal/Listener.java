@@ -7,6 +7,7 @@ import dev.tidemark.settings.Settings;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.util.JavalinException;
@@ -26,13 +27,17 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 
-/** Serves routes on one port. Every request, routed or not, first passes the browser guard and the credentials. */
+/**
+ * Serves routes on one port. Every request, routed or not, first passes the browser guard and the credentials, unless it
+ * reads an open {@link Endpoint}.
+ */
 public final class Listener implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Listener.class.getName());
 
     /** Room for a subject's longest name, percent-encoded, beside a large token. */
     private static final int HEADER_BYTES = 32 * 1024;
 
+    private static final List<HandlerType> READS = List.of(HandlerType.GET, HandlerType.HEAD);
     private static final long STOP_MILLIS = 5_000;
     private static final long IDLE_MILLIS_WHILE_STOPPING = 200;
     /** A name in a path can hold a slash or a percent sign. No path here leads to a file, so none is ambiguous. */
@@ -48,12 +53,16 @@ public final class Listener implements AutoCloseable {
     private final Optional<SslContextFactory.Server> tls;
     private final Javalin javalin;
 
+    public Listener(Settings settings, List<RouteGroup> groups) {
+        this(settings, groups, List.of());
+    }
+
     /**
      * Checks the settings, and does not listen yet.
      *
      * @throws SettingException if one is wrong, or if they would open the server to the network unasked
      */
-    public Listener(Settings settings, List<RouteGroup> groups) {
+    public Listener(Settings settings, List<RouteGroup> groups, List<Endpoint> endpoints) {
         this.settings = settings;
         address = address(settings);
         credentials = new Credentials(settings);
@@ -68,7 +77,7 @@ public final class Listener implements AutoCloseable {
         routes.add(OpenApi.route(routes, credentials.areSet()));
         javalin = Javalin.create(config -> {
             configureJetty(config);
-            configureRoutes(config, routes);
+            configureRoutes(config, routes, endpoints);
         });
     }
 
@@ -139,14 +148,24 @@ public final class Listener implements AutoCloseable {
         return connector;
     }
 
-    private void configureRoutes(JavalinConfig config, List<Route> routes) {
+    private void configureRoutes(JavalinConfig config, List<Route> routes, List<Endpoint> endpoints) {
         BrowserGuard guard = new BrowserGuard(settings, credentials.areSet());
         Responses responses = new Responses(settings);
         int mostBodyBytes = settings.get(ServerSettings.BODY_BYTES);
         config.routes.before(context -> {
-            guard.check(context);
-            credentials.check(context.header("Authorization"), false);
+            if (!readsOpen(endpoints, context)) {
+                admit(guard, context);
+            }
         });
+        for (Endpoint endpoint : endpoints) {
+            // Left to itself, Javalin answers HEAD with 200, whatever GET would say.
+            for (HandlerType method : READS) {
+                config.routes.addHttpHandler(method, endpoint.path(), context -> {
+                    Endpoint.Reply reply = endpoint.handler().answer(isAdmitted(guard, context));
+                    responses.send(context.status(reply.status()), reply.answer());
+                });
+            }
+        }
         for (Route route : routes) {
             config.routes.addHttpHandler(HandlerType.findOrCreate(route.method()), route.path(), context -> {
                 if (route.writes()) {
@@ -157,6 +176,26 @@ public final class Listener implements AutoCloseable {
         }
         config.routes.exception(Exception.class, responses::fail);
         config.routes.exception(HttpResponseException.class, responses::fail);
+    }
+
+    private static boolean readsOpen(List<Endpoint> endpoints, Context context) {
+        return endpoints.stream()
+                        .anyMatch(endpoint -> endpoint.open() && endpoint.path().equals(context.path()))
+                && READS.contains(context.method());
+    }
+
+    private void admit(BrowserGuard guard, Context context) {
+        guard.check(context);
+        credentials.check(context.header("Authorization"), false);
+    }
+
+    private boolean isAdmitted(BrowserGuard guard, Context context) {
+        try {
+            admit(guard, context);
+            return true;
+        } catch (HttpError refusal) {
+            return false;
+        }
     }
 
     private static InetAddress address(Settings settings) {

@@ -2,6 +2,7 @@ package dev.tidemark.server.internal;
 
 import dev.tidemark.settings.Setting;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 
@@ -40,6 +41,10 @@ public final class ServerSettings {
             "A PKCS12 or JKS file with the server's key and certificates. With it, the port speaks HTTPS only.");
     static final Setting<String> KEYSTORE_PASSWORD =
             Setting.text("server.tls.keystore.password", "The password of that file and its key.");
+    public static final Setting<Duration> STALL_TIME = Setting.seconds(
+                    "server.health.stall.sec",
+                    "How long the reading of `watch --port` may stand still before `/health` calls it stuck.")
+            .withDefault("60");
 
     private ServerSettings() {}
 

@@ -1,0 +1,121 @@
+package dev.tidemark.server.internal.operations;
+
+import dev.tidemark.internal.json.JsonObject;
+import dev.tidemark.internal.vitals.ConsumerLag;
+import dev.tidemark.internal.vitals.Vitals;
+import dev.tidemark.server.internal.Answer;
+import dev.tidemark.server.internal.Endpoint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a server and its monitor, from memory alone. */
+final class Health {
+    /**
+     * What is wrong.
+     *
+     * @param cause fixed words, which anybody may read
+     * @param detail can name hosts, paths and topics
+     */
+    private record Fault(String cause, String detail) {}
+
+    private record Check(String name, boolean vital, Optional<Fault> fault) {}
+
+    private final StoreProbe probe;
+    private final @Nullable Vitals vitals;
+    private final Duration stallTime;
+
+    Health(StoreProbe probe, @Nullable Vitals vitals, Duration stallTime) {
+        this.probe = probe;
+        this.vitals = vitals;
+        this.stallTime = stallTime;
+    }
+
+    Endpoint.Reply whole(boolean admitted) {
+        List<Check> checks = new ArrayList<>(List.of(new Check("store", true, store())));
+        if (vitals != null) {
+            checks.add(new Check("reading", true, reading(vitals)));
+            checks.add(new Check("publishers", false, publishers(vitals)));
+        }
+        return reply(checks, admitted);
+    }
+
+    /** Fails only for what a restart can mend, which an outage of the store or the brokers is not. */
+    Endpoint.Reply live(boolean admitted) {
+        return reply(vitals == null ? List.of() : List.of(new Check("reading", true, standstill(vitals))), admitted);
+    }
+
+    boolean storeAnswers() {
+        return probe.failure().isEmpty();
+    }
+
+    boolean isStoreUp() {
+        return store().isEmpty();
+    }
+
+    boolean isReadingUp() {
+        return vitals == null || reading(vitals).isEmpty();
+    }
+
+    private Optional<Fault> store() {
+        // A store that can be read may still refuse the monitor's writes, as on a full disk.
+        return probe.failure()
+                .or(() -> vitals == null ? Optional.empty() : vitals.storeFailure())
+                .map(failure -> new Fault("The store is unavailable", failure));
+    }
+
+    private Optional<Fault> reading(Vitals signs) {
+        return standstill(signs)
+                .or(() -> signs.consumers().stream()
+                        .flatMap(consumer -> consuming(consumer).stream())
+                        .findFirst());
+    }
+
+    private Optional<Fault> standstill(Vitals signs) {
+        return stuck(signs.sinceLastBeat(), "The monitor has not been called for ");
+    }
+
+    private Optional<Fault> consuming(ConsumerLag consumer) {
+        return Optional.ofNullable(consumer.failure())
+                .map(failure -> new Fault("Kafka is unavailable", failure))
+                .or(() -> stuck(consumer.stalled(), "Messages are waiting, and none has been read for "));
+    }
+
+    private Optional<Fault> stuck(Duration time, String words) {
+        return time.compareTo(stallTime) > 0
+                ? Optional.of(new Fault("Reading is stuck", words + time.toSeconds() + " s"))
+                : Optional.empty();
+    }
+
+    private static Optional<Fault> publishers(Vitals signs) {
+        StringJoiner failures = new StringJoiner("; ");
+        Map<String, Optional<String>> inOrder = new TreeMap<>(signs.publishers());
+        inOrder.forEach((name, failure) -> failure.ifPresent(words -> failures.add(name + ", " + words)));
+        return failures.length() == 0
+                ? Optional.empty()
+                : Optional.of(new Fault("A publisher is failing", failures.toString()));
+    }
+
+    private static Endpoint.Reply reply(List<Check> checks, boolean admitted) {
+        JsonObject all = new JsonObject();
+        for (Check check : checks) {
+            JsonObject json = status(check.fault().isEmpty());
+            check.fault().ifPresent(fault -> json.text("cause", fault.cause()));
+            check.fault().filter(fault -> admitted).ifPresent(fault -> json.text("detail", fault.detail()));
+            all.json(check.name(), json);
+        }
+        boolean up = checks.stream()
+                .noneMatch(check -> check.vital() && check.fault().isPresent());
+        return new Endpoint.Reply(
+                up ? 200 : 503, new Answer(status(up).json("checks", all) + "\n", "application/json", Map.of()));
+    }
+
+    private static JsonObject status(boolean up) {
+        return new JsonObject().text("status", up ? "up" : "down");
+    }
+}

@@ -1,0 +1,115 @@
+package dev.tidemark.server.internal.operations;
+
+import dev.tidemark.internal.vitals.ConsumerLag;
+import dev.tidemark.internal.vitals.TopicTotals;
+import dev.tidemark.internal.vitals.Vitals;
+import dev.tidemark.profile.RejectReason;
+import dev.tidemark.schema.Severity;
+import dev.tidemark.server.internal.Answer;
+import dev.tidemark.server.internal.Endpoint;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a scrape. The meters are brought up to date only then, so that reading never touches one. */
+final class Metrics {
+    private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final Health health;
+    private final StoreSurveyor surveyor;
+    private final @Nullable Vitals vitals;
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Series series = new Series(registry);
+
+    Metrics(Health health, StoreSurveyor surveyor, @Nullable Vitals vitals) {
+        this.health = health;
+        this.surveyor = surveyor;
+        this.vitals = vitals;
+        new JvmMemoryMetrics().bindTo(registry);
+        new UptimeMetrics().bindTo(registry);
+    }
+
+    Endpoint.Reply scrape() {
+        Optional<StoreSurvey> survey = health.storeAnswers() ? surveyor.survey() : Optional.empty();
+        return new Endpoint.Reply(200, new Answer(write(survey), TEXT_FORMAT, Map.of()));
+    }
+
+    private synchronized String write(Optional<StoreSurvey> survey) {
+        series.set(Metric.STORE_UP, health.isStoreUp() && !surveyor.hasFailed());
+        survey.ifPresent(this::setStore);
+        if (vitals != null) {
+            series.set(Metric.READING_UP, health.isReadingUp());
+            vitals.topics().forEach(this::setTopic);
+            vitals.publishers().forEach((name, failure) -> series.set(Metric.PUBLISHER_UP, failure.isEmpty(), name));
+            setConsumers(vitals.consumers());
+        }
+        series.sweep();
+        return registry.scrape(TEXT_FORMAT);
+    }
+
+    /** Zeros are written too: Prometheus sees no rise in a counter that first appears at 1. */
+    private void setTopic(String topic, TopicTotals totals) {
+        TopicTotals.Read read = totals.read();
+        series.set(Metric.READ_RECORDS, (double) read.records(), topic);
+        series.set(Metric.READ_BYTES, (double) read.bytes(), topic);
+        series.set(Metric.READ_TOMBSTONES, (double) read.tombstones(), topic);
+        series.set(Metric.LEARNED_RECORDS, (double) totals.learned(), topic);
+        for (RejectReason reason : RejectReason.values()) {
+            series.set(
+                    Metric.REJECTED_RECORDS,
+                    read.rejected().getOrDefault(reason, 0L).doubleValue(),
+                    topic,
+                    label(reason));
+        }
+        for (Severity severity : Severity.values()) {
+            series.set(
+                    Metric.STORED_VERSIONS,
+                    totals.versions().getOrDefault(severity, 0L).doubleValue(),
+                    topic,
+                    label(severity));
+        }
+    }
+
+    private void setConsumers(List<ConsumerLag> consumers) {
+        if (consumers.isEmpty()) {
+            return;
+        }
+        series.set(Metric.KAFKA_UP, consumers.stream().allMatch(consumer -> consumer.failure() == null));
+        series.set(
+                Metric.CONSUMER_PARTITIONS,
+                consumers.stream().mapToInt(ConsumerLag::partitions).sum());
+        for (ConsumerLag consumer : consumers) {
+            consumer.messages()
+                    .forEach((origin, lag) -> series.set(
+                            Metric.CONSUMER_LAG_MESSAGES,
+                            lag.doubleValue(),
+                            origin.name(),
+                            Integer.toString(origin.partition())));
+        }
+    }
+
+    private void setStore(StoreSurvey survey) {
+        series.set(Metric.STORE_READ_TIMESTAMP_SECONDS, survey.time().toEpochMilli() / 1000.0);
+        survey.versions().forEach((topic, number) -> series.set(Metric.SCHEMA_VERSION, number, topic));
+        survey.openAlerts().forEach((topic, count) -> series.set(Metric.OPEN_ALERTS, count, topic));
+        setBacklogs(Metric.PUBLISHER_LAG_VERSIONS, survey.versionsDue());
+        setBacklogs(Metric.PUBLISHER_LAG_ALERTS, survey.alertsDue());
+    }
+
+    /** A monitor answers for its own publishers, and not for one that was retired and left its cursors behind. */
+    private void setBacklogs(Metric metric, List<StoreSurvey.Backlog> backlogs) {
+        backlogs.stream()
+                .filter(backlog -> vitals == null || vitals.publishers().containsKey(backlog.publisher()))
+                .forEach(backlog -> series.set(metric, backlog.due(), backlog.publisher(), backlog.topic()));
+    }
+
+    private static String label(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.tidemark.server.internal.operations;
+
+import dev.tidemark.internal.state.MonitorAccess;
+import dev.tidemark.internal.vitals.Vitals;
+import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.server.internal.Endpoint;
+import dev.tidemark.server.internal.ServerSettings;
+import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The endpoints for those who run a server, and the background work behind them. */
+public final class Operations implements AutoCloseable {
+    private final @Nullable Vitals vitals;
+    private final StoreProbe probe;
+    private final StoreSurveyor surveyor;
+    private final Health health;
+    private final Metrics metrics;
+
+    /** Starts nothing yet. */
+    public Operations(SchemaStore store, @Nullable SchemaMonitor monitor, Settings settings) {
+        vitals = monitor == null ? null : MonitorAccess.get().vitals(monitor);
+        probe = new StoreProbe(store, settings);
+        surveyor = new StoreSurveyor(store, settings);
+        health = new Health(probe, vitals, settings.get(ServerSettings.STALL_TIME));
+        metrics = new Metrics(health, surveyor, vitals);
+    }
+
+    public List<Endpoint> endpoints() {
+        return List.of(
+                new Endpoint("/health", true, health::whole),
+                new Endpoint("/health/live", true, health::live),
+                new Endpoint("/metrics", false, admitted -> metrics.scrape()));
+    }
+
+    public void start() {
+        probe.start();
+        if (vitals != null) {
+            vitals.want();
+        }
+    }
+
+    @Override
+    public void close() {
+        probe.close();
+        surveyor.close();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.tidemark.server.internal.operations;
+
+import dev.tidemark.internal.Failures;
+import dev.tidemark.internal.Threads;
+import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Knows whether the store answers, by reading a document every second. */
+final class StoreProbe implements AutoCloseable {
+    /** There is no such document, and a store that cannot answer never passes for an empty one. */
+    private static final String DOCUMENT = "health";
+
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+    /** A folder on a network can hang for ever, and never fail. */
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    private final SchemaStore store;
+    private final Settings settings;
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Threads.daemons("tidemark-health"));
+    private volatile @Nullable String failure;
+    private volatile @Nullable Long askingSince;
+
+    StoreProbe(SchemaStore store, Settings settings) {
+        this.store = store;
+        this.settings = settings;
+    }
+
+    void start() {
+        var unused = thread.scheduleWithFixedDelay(this::ask, 0, PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    Optional<String> failure() {
+        Long since = askingSince;
+        boolean hangs = since != null && System.nanoTime() - since > PATIENCE.toNanos();
+        return hangs ? Optional.of("No answer in " + PATIENCE.toSeconds() + " s") : Optional.ofNullable(failure);
+    }
+
+    private void ask() {
+        askingSince = System.nanoTime();
+        try {
+            store.read(DOCUMENT);
+            failure = null;
+        } catch (RuntimeException e) {
+            failure = settings.redact(Failures.describe(e));
+        }
+        askingSince = null;
+    }
+
+    /** Interrupts nothing, since the store is the caller's, and an interrupt could close a channel of its. */
+    @Override
+    public void close() {
+        thread.shutdown();
+    }
+}
