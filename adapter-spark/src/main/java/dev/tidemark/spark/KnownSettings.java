@@ -6,10 +6,12 @@ import dev.tidemark.files.FileSource;
 import dev.tidemark.internal.MonitorSettings;
 import dev.tidemark.internal.PluginSettings;
 import dev.tidemark.internal.UnknownKeys;
+import dev.tidemark.internal.contract.Contracts;
 import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.kafka.KafkaSource;
 import dev.tidemark.kafka.internal.ClientKeys;
 import dev.tidemark.profile.ExtractorFactory;
+import dev.tidemark.publish.PublisherFactory;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
@@ -32,6 +34,7 @@ final class KnownSettings {
      * @throws SettingException for a wrong value or an unknown key
      */
     static List<String> check(Settings settings, Settings fromFile) {
+        refuseWhatTheBundleLacks(settings);
         List<Setting<?>> known = ofReading();
         Stream.of(
                         OF_COMMAND_LINE,
@@ -45,6 +48,17 @@ final class KnownSettings {
         List<String> warnings = new ArrayList<>(UnknownKeys.check(settings, fromFile, known));
         warnings.addAll(ClientKeys.warnings(settings));
         return warnings;
+    }
+
+    private static void refuseWhatTheBundleLacks(Settings settings) {
+        if (settings.get(PublisherFactory.TYPES).stream().anyMatch("REGISTRY"::equalsIgnoreCase)) {
+            throw new SettingException("The Spark bundle has no REGISTRY publisher, which "
+                    + settings.place(PublisherFactory.TYPES.key()) + " names; use it with 'tidemark watch'");
+        }
+        if (settings.get(Contracts.VALIDATE)) {
+            throw new SettingException("The Spark bundle has no validator, so it cannot honour "
+                    + settings.place(Contracts.VALIDATE.key()) + "; without that, it checks each contract's structure");
+        }
     }
 
     static void checkForSql(Settings settings) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.settings.Settings;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class KnownSettingsTest {
@@ -20,6 +21,17 @@ class KnownSettingsTest {
                 .singleElement()
                 .asString()
                 .contains("has no effect");
+    }
+
+    @Test
+    void whatTheBundleLacksIsNamed() {
+        Settings registering =
+                Settings.of(Map.of("publisher.type", "LOG,registry", "publisher.registry.format", "avro"));
+
+        assertThatThrownBy(() -> KnownSettings.check(registering, Settings.defaults()))
+                .hasMessageStartingWith("The Spark bundle has no REGISTRY publisher");
+        assertThatThrownBy(() -> check("contracts.validate", "true"))
+                .hasMessageStartingWith("The Spark bundle has no validator");
     }
 
     @Test
