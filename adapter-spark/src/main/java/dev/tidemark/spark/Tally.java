@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up what tasks have read and rejected, in a form that can travel. Not thread-safe. */
 final class Tally implements Serializable {
@@ -21,17 +22,25 @@ final class Tally implements Serializable {
     private static final int MOST_GAPS = 100;
     private static final int NO_PARTITION = -1;
 
-    private record Example(RejectReason reason, String source, int partition, long place, String detail, long bytes)
+    /** A state that was stored without a sender gives null for it. */
+    private record Example(
+            RejectReason reason,
+            String source,
+            int partition,
+            long place,
+            String detail,
+            long bytes,
+            @Nullable Map<String, String> sender)
             implements Serializable {
         Example plusLines(long lines) {
-            return new Example(reason, source, partition, place + lines, detail, bytes);
+            return new Example(reason, source, partition, place + lines, detail, bytes, sender);
         }
 
         Rejection rejection() {
             Witness witness = partition == NO_PARTITION
                     ? Witness.atLine(source, place)
                     : Witness.atOffset(source, partition, place);
-            return new Rejection(reason, witness, detail, bytes);
+            return new Rejection(reason, sender == null ? witness : witness.withSender(sender), detail, bytes);
         }
     }
 
@@ -68,7 +77,8 @@ final class Tally implements Serializable {
                         at.partition().orElse(NO_PARTITION),
                         at.line().orElseGet(() -> at.offset().orElseThrow()),
                         rejection.detail(),
-                        rejection.bytes()));
+                        rejection.bytes(),
+                        at.sender()));
             }
         }
         later.gaps().stream().limit(MOST_GAPS - (long) gaps.size()).forEach(gaps::add);

@@ -93,6 +93,19 @@ class ColumnInferenceTest {
     }
 
     @Test
+    void soDoesThePlaceOfARejectedMessage() {
+        Dataset<Row> rows = spark.createDataFrame(
+                List.of(RowFactory.create("a", 0, 7L, "not JSON", "k".getBytes(UTF_8))),
+                StructType.fromDDL("topic STRING, partition INT, offset BIGINT, value STRING, key BINARY"));
+
+        assertThat(SparkInference.ofColumn(rows, "value", Settings.of(Map.of("witness.key", "true")))
+                        .summary()
+                        .firstRejections())
+                .map(Rejection::place)
+                .containsExactly(Witness.atOffset("a", 0, 7).withSender(Map.of("key", "k")));
+    }
+
+    @Test
     void theDeepestRecordCrossesTheCluster() {
         String deep = "{\"a\":".repeat(1000) + "1" + "}".repeat(1000);
         Dataset<String> rows =
