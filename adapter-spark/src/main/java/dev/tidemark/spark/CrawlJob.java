@@ -11,11 +11,8 @@ import dev.tidemark.store.SchemaStore;
 import java.io.PrintStream;
 import java.time.Clock;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,8 +35,6 @@ final class CrawlJob {
     @Mixin
     CrawlFlags flags = new CrawlFlags();
 
-    private final CountDownLatch finished = new CountDownLatch(1);
-
     Settings addFlags(Settings base) {
         Settings[] settings = {base};
         flags.addTo((key, flag, value) ->
@@ -49,15 +44,12 @@ final class CrawlJob {
 
     /** Returns whether everything was listed, read and registered. */
     boolean run(Settings settings, PrintStream out, Consumer<String> notes) throws InterruptedException {
-        try (SparkSession spark = SparkSession.builder().getOrCreate()) {
+        try (StopHook hook = new StopHook();
+                SparkSession spark = SparkSession.builder().getOrCreate()) {
             CrawlLoop loop = new CrawlLoop(
                     () -> withoutOwnOutput(SparkCrawler.of(spark, flags.roots(), settings), settings), notes);
-            ShutdownHookManager.get()
-                    .addShutdownHook(
-                            () -> stop(loop), WatchJob.SHUTDOWN_PRIORITY, WatchJob.GRACE_SECONDS, TimeUnit.SECONDS);
+            hook.install(loop::stop);
             return loop.run(settings, Clock.systemUTC(), crawler -> crawl(crawler, settings, out, notes) ? 0 : 1) == 0;
-        } finally {
-            finished.countDown();
         }
     }
 
@@ -81,15 +73,6 @@ final class CrawlJob {
                     .forEach(notes);
             notes.accept(CrawlText.summary(report, settings) + "; " + ProblemLog.describe(report.summary()));
             return report.isComplete();
-        }
-    }
-
-    private void stop(CrawlLoop loop) {
-        loop.stop();
-        try {
-            finished.await();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.files.internal.CommonName;
 import dev.tidemark.internal.Failures;
+import dev.tidemark.internal.fs.Locations;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.monitor.SourceException;
 import java.io.File;
@@ -122,6 +123,6 @@ final class PathListing {
     }
 
     private static boolean isWanted(Path path) {
-        return !path.getName().startsWith(".") && !path.getName().startsWith("_");
+        return !Locations.isHidden(path.getName());
     }
 }

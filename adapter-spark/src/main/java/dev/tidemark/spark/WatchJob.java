@@ -10,19 +10,11 @@ import dev.tidemark.store.SchemaStore;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.spark.sql.SparkSession;
 
 /** The bundle's {@code watch}: keeps the history of Kafka topics, and stops cleanly when the process is told to. */
 final class WatchJob {
-    /** Above Spark's own hook, so that the job stops while there still is a session. */
-    static final int SHUTDOWN_PRIORITY = 100;
-
-    /** Kubernetes kills a process 30 seconds after it asks it to stop. */
-    static final long GRACE_SECONDS = 25;
 
     /** What is still due when the process is told to stop is delivered by the next run. */
     private static final Duration DELIVERY_ON_STOP = Duration.ofSeconds(5);
@@ -30,7 +22,7 @@ final class WatchJob {
     private final Settings settings;
     private final PrintStream out;
     private final Consumer<String> notes;
-    private final CountDownLatch finished = new CountDownLatch(1);
+
     private volatile boolean signalled;
 
     WatchJob(Settings settings, PrintStream out, Consumer<String> notes) {
@@ -41,13 +33,14 @@ final class WatchJob {
 
     /** Returns false if it reached its end with versions that a publisher has not taken. */
     boolean run(boolean once) throws InterruptedException {
-        try (SparkSession spark = SparkSession.builder().getOrCreate()) {
+        try (StopHook hook = new StopHook();
+                SparkSession spark = SparkSession.builder().getOrCreate()) {
             SparkWatch watch = SparkWatch.ofKafka(spark, settings);
-            ShutdownHookManager.get()
-                    .addShutdownHook(() -> stop(watch), SHUTDOWN_PRIORITY, GRACE_SECONDS, TimeUnit.SECONDS);
+            hook.install(() -> {
+                signalled = true;
+                watch.stop();
+            });
             return feedMonitor(watch, once ? RecordSource.Until.END : RecordSource.Until.STOPPED);
-        } finally {
-            finished.countDown();
         }
     }
 
@@ -67,16 +60,6 @@ final class WatchJob {
                         + ". They are stored, and the next run delivers them");
             }
             return behind.isEmpty() || signalled;
-        }
-    }
-
-    private void stop(SparkWatch watch) {
-        signalled = true;
-        watch.stop();
-        try {
-            finished.await();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
     }
 }
