@@ -23,11 +23,9 @@ import dev.tidemark.testkit.internal.Lake;
 import dev.tidemark.testkit.internal.TestFiles;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,12 +34,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.spark.sql.SparkSession;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.transport.TSocket;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -274,15 +277,18 @@ class BundleIT {
                                 .run(monitor, RecordSource.Until.END))
                         .hasMessageContaining("has no topic \"chnges\"; this client can see changes");
             }
-            try (Connection connection = hive.connect();
-                    Statement statement = connection.createStatement();
-                    ResultSet columns = statement.executeQuery("DESCRIBE pages")) {
-                List<String> described = new ArrayList<>();
-                while (columns.next()) {
-                    described.add(columns.getString(1) + " " + columns.getString(2));
-                }
-                assertThat(described).containsExactly("id string", "early boolean", "late bigint");
-            }
+            assertThat(columnsOf("pages", URI.create(hive.metastoreUri())))
+                    .containsExactly("id string", "early boolean", "late bigint");
+        }
+    }
+
+    private static List<String> columnsOf(String table, URI metastore) throws TException {
+        try (TSocket socket = new TSocket(metastore.getHost(), metastore.getPort())) {
+            socket.open();
+            return new ThriftHiveMetastore.Client(new TBinaryProtocol(socket))
+                    .get_table_req(new GetTableRequest("default", table)).getTable().getSd().getCols().stream()
+                            .map(column -> column.getName() + " " + column.getType())
+                            .toList();
         }
     }
 

@@ -38,12 +38,21 @@ class MetastoreConnectorTest {
                     .matches(failure -> !failure.isRefusal())
                     .withMessage("Cannot reach the Hive metastore at " + address + ": Read timed out");
 
-            Settings both = settings.with("publisher.hive.url", address + ", " + Hive.metastore())
-                    .with("publisher.hive.timeout.sec", "3");
-            assertThat(HivePlan.of(Hive.version("failed_over", "{\"a\":1}"), both)
-                            .script())
-                    .startsWith("CREATE EXTERNAL TABLE");
+            assertThatExceptionOfType(PublishException.class)
+                    .isThrownBy(() -> HivePlan.of(
+                            Hive.version("t", "{\"a\":1}"),
+                            settings.with("publisher.hive.url", address + ", " + address)))
+                    .withMessageEndingWith("Read timed out; " + address + ": Read timed out");
         }
+    }
+
+    @Test
+    void theFirstMetastoreThatIsUpIsUsed() throws Exception {
+        String down = "thrift://" + Ports.LOOPBACK + ":" + Ports.free();
+        Settings both = Settings.defaults().with("publisher.hive.url", down + ", " + Hive.metastore());
+
+        assertThat(HivePlan.of(Hive.version("failed_over", "{\"a\":1}"), both).script())
+                .startsWith("CREATE EXTERNAL TABLE");
     }
 
     @Test

@@ -53,7 +53,7 @@ public final class HiveServer implements AutoCloseable {
                 jdbcPort);
     }
 
-    /** Starts both servers, and returns once they serve. The first call on a machine downloads some 300 MB. */
+    /** Starts the metastore, and returns once it serves. The first call on a machine downloads some 300 MB. */
     public static HiveServer start() {
         HiveServer hive;
         try {
@@ -63,7 +63,7 @@ public final class HiveServer implements AutoCloseable {
         }
         try {
             hive.metastore.start();
-            hive.hiveServer2.start();
+
             return hive;
         } catch (RuntimeException e) {
             hive.close();
@@ -76,13 +76,11 @@ public final class HiveServer implements AutoCloseable {
         return "thrift://" + Ports.LOOPBACK + ":" + metastorePort;
     }
 
-    /** Returns the URL of the database {@code default}, which asks for no login. */
-    public String jdbcUrl() {
-        return "jdbc:hive2://" + Ports.LOOPBACK + ":" + jdbcPort + "/default";
-    }
-
-    /** Opens a session. The test needs no driver on its own class path. */
-    public Connection connect() throws SQLException {
+    /** Opens a session, having started HiveServer2 if it is the first. The test needs no driver on its class path. */
+    public synchronized Connection connect() throws SQLException {
+        if (!hiveServer2.isRunning()) {
+            hiveServer2.start();
+        }
         Thread thread = Thread.currentThread();
         ClassLoader outer = thread.getContextClassLoader();
         thread.setContextClassLoader(driverLoader);
@@ -92,7 +90,7 @@ public final class HiveServer implements AutoCloseable {
                     .asSubclass(Driver.class)
                     .getConstructor()
                     .newInstance()
-                    .connect(jdbcUrl(), new Properties());
+                    .connect("jdbc:hive2://" + Ports.LOOPBACK + ":" + jdbcPort + "/default", new Properties());
         } catch (ReflectiveOperationException e) {
             throw new SQLException("Hive's JDBC driver could not be loaded", e);
         } finally {
