@@ -63,6 +63,10 @@ record Layout(List<String> levels) implements Comparable<Layout> {
         return isOpen(level) && !level.equals(ANY);
     }
 
+    static boolean hasName(List<String> levels) {
+        return !levels.stream().allMatch(Layout::isOpen);
+    }
+
     int depth() {
         return levels.size();
     }
