@@ -6,7 +6,10 @@ import dev.tidemark.registry.internal.client.RemoteSchema;
 import dev.tidemark.upcast.UpcastException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
 import org.apache.avro.Schema;
+import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 
@@ -23,7 +26,7 @@ sealed interface PayloadForm {
 
     static PayloadForm of(String type, Registered schema) {
         return switch (type) {
-            case RemoteSchema.AVRO -> new Avro(schema.id(), AvroSchemas.parse(schema));
+            case RemoteSchema.AVRO -> new Avro(schema.id(), AvroSchemas.parse(schema), new Memo<>());
             case RemoteSchema.JSON -> new Json(schema.id(), new ParsedJsonSchema(schema.text(), schema.references()));
             default ->
                 throw new UpcastException("its schema " + schema.id() + " is of type " + JsonText.printable(type)
@@ -31,7 +34,8 @@ sealed interface PayloadForm {
         };
     }
 
-    record Avro(int id, Schema schema) implements PayloadForm {
+    /** It keeps a resolver for each writer's id. */
+    record Avro(int id, Schema schema, Memo<Integer, DatumReader<Object>> resolvers) implements PayloadForm {
         @Override
         public byte[] toJson(byte[] payload) throws IOException {
             return AvroToJson.convert(schema, payload);
@@ -44,12 +48,26 @@ sealed interface PayloadForm {
 
         @Override
         public byte[] adopt(PayloadForm writer, byte[] payload) throws IOException {
-            Object datum = AvroModels.reader(AvroModels.PLAIN, ((Avro) writer).schema, schema)
+            Object datum = resolvers
+                    .get(writer.id(), unused -> resolverFrom((Avro) writer))
                     .read(null, DecoderFactory.get().binaryDecoder(payload, null));
             ByteArrayOutputStream bytes = new ByteArrayOutputStream(payload.length);
             AvroModels.writer(AvroModels.PLAIN, schema)
                     .write(datum, EncoderFactory.get().directBinaryEncoder(bytes, null));
             return bytes.toByteArray();
+        }
+
+        private DatumReader<Object> resolverFrom(Avro writer) {
+            List<String> misreadings = AvroSchemas.misreadings(schema, writer.schema);
+            if (!misreadings.isEmpty()) {
+                throw new UpcastException(
+                        "schema " + id + " cannot read schema " + writer.id + ": " + String.join("; ", misreadings));
+            }
+            try {
+                return AvroModels.reader(AvroModels.PLAIN, writer.schema, schema);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.registry.internal.client.RemoteSchema;
+import dev.tidemark.upcast.UpcastException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -20,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
@@ -160,6 +162,14 @@ class AvroSerdeTest {
                     .isInstanceOf(SerializationException.class)
                     .hasMessageContaining("$.price: decimal(9,2) would be misread as decimal(9,3)");
         }
+
+        // As when a version outside a chain is read as the chain's end.
+        Function<Integer, PayloadForm> form = id -> PayloadForm.of(
+                RemoteSchema.AVRO, Registered.of(id, SHARED.client().schema(id), SHARED.client()));
+        byte[] payload = Arrays.copyOfRange(message, Frame.SIZE, message.length);
+        assertThatThrownBy(() -> form.apply(millsId).adopt(form.apply(Frame.id("cents", message)), payload))
+                .isInstanceOf(UpcastException.class)
+                .hasMessageContaining("$.price: ");
     }
 
     @Test
