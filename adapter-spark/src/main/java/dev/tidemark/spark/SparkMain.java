@@ -2,6 +2,7 @@ package dev.tidemark.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.internal.Assignments;
 import dev.tidemark.internal.Failures;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
@@ -103,7 +104,7 @@ public final class SparkMain {
         }
         Settings fromFile = config == null ? Settings.defaults() : Settings.load(config);
         settings = fromFile;
-        assignments.forEach(this::assign);
+        assignments.forEach(assignment -> settings = Assignments.apply(settings, assignment));
         settings = crawling ? crawl.addFlags(settings) : settings;
         KnownSettings.check(settings, fromFile).forEach(this::note);
         if (crawling) {
@@ -114,18 +115,6 @@ public final class SparkMain {
                 : new InferJob(settings, out, this::note)
                         .run(paths, Objects.requireNonNullElse(format, InferJob.Format.TREE));
         return whole ? 0 : FAILED;
-    }
-
-    private void assign(String assignment) {
-        // A hint's path can hold '=', and its type cannot.
-        int equals = assignment.startsWith("hint.") ? assignment.lastIndexOf('=') : assignment.indexOf('=');
-        if (equals < 1) {
-            throw new SettingException("--set takes KEY=VALUE, as in --set topic.warmup.time.sec=10");
-        }
-        settings = settings.with(
-                assignment.substring(0, equals).strip(),
-                assignment.substring(equals + 1).strip(),
-                "--set");
     }
 
     private void note(String message) {

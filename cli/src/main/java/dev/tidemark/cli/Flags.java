@@ -1,5 +1,6 @@
 package dev.tidemark.cli;
 
+import dev.tidemark.internal.Assignments;
 import dev.tidemark.settings.Settings;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,15 +29,7 @@ final class Flags {
     }
 
     void assign(String assignment) {
-        // A hint's path can hold '=', and its type cannot.
-        int equals = assignment.startsWith("hint.") ? assignment.lastIndexOf('=') : assignment.indexOf('=');
-        if (equals < 1) {
-            throw new WrongCallException("--set takes KEY=VALUE, as in --set topic.warmup.time.sec=10");
-        }
-        settings = settings.with(
-                assignment.substring(0, equals).strip(),
-                assignment.substring(equals + 1).strip(),
-                "--set");
+        settings = Assignments.apply(settings, assignment);
     }
 
     /** Sets the store from its address: a folder, {@code zk://HOST:PORT/ROOT} or {@code memory}. */
