@@ -209,7 +209,12 @@ public final class SchemaMonitor implements AutoCloseable {
             monitor.checkpoint();
             context.vitals().beat();
         }
+        // Only a checkpoint shows this: a tick with nothing due has not touched the store.
         context.vitals().setStoreFailure(null);
+        if (storeBackOff.isFailing() && topics.values().stream().allMatch(TopicMonitor::isSaved)) {
+            LOG.log(System.Logger.Level.INFO, "The store is available again");
+            storeBackOff.succeeded();
+        }
     }
 
     private void settleDue() {
@@ -227,10 +232,6 @@ public final class SchemaMonitor implements AutoCloseable {
         }
         try {
             work.run();
-            if (storeBackOff.isFailing() && topics.values().stream().allMatch(TopicMonitor::isSaved)) {
-                LOG.log(System.Logger.Level.INFO, "The store is available again");
-                storeBackOff.succeeded();
-            }
         } catch (StoreUnavailableException e) {
             if (!storeBackOff.isFailing()) {
                 LOG.log(

@@ -116,6 +116,7 @@ class OperationsTest {
         read("t", "{'a':1}", "oops", "oops");
         monitor.flush();
         read("t", "{'a':'x'}", "{'a':[[[[]]]]}");
+        monitor.observe("t.split", new Profiler().add("{}").drain());
         monitor.flush();
 
         awaitMetric("publisher_up{publisher='HOOK'}", 0);
@@ -133,7 +134,8 @@ class OperationsTest {
                 .containsEntry("publisher_lag_alerts{publisher='HOOK',topic='t'}", 1.0)
                 .containsEntry("store_up", 1.0)
                 .containsEntry("reading_up", 1.0)
-                .doesNotContainKey("kafka_up");
+                .containsEntry("learned_records_total{topic='t.split'}", 1.0)
+                .doesNotContainKeys("kafka_up", "read_records_total{topic='t.split'}");
         served.call("GET /health")
                 .is("{'status':'up','checks':{'store':{'status':'up'},'reading':{'status':'up'},"
                         + "'publishers':{'status':'down','cause':'A publisher is failing'}}}");

@@ -64,6 +64,7 @@ public final class Feed {
 
     /** Has the monitor watch this stream's known topics, and returns whether any has a version. */
     public boolean open(SplitTopics splits) {
+        MonitorAccess.get().vitals(monitor).addStream(stream);
         topics.addAll(derivesTopics ? listed(documentName(), monitor.store().read(documentName())) : List.of(stream));
         splits.resume(stream, topics);
         if (!topics.contains(stream)) {

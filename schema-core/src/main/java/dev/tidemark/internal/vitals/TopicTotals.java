@@ -5,33 +5,36 @@ import dev.tidemark.profile.RejectReason;
 import dev.tidemark.schema.Severity;
 import java.util.EnumMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one monitor has been given of one topic, and made of it. Immutable, so that its numbers belong together.
  *
+ * @param read null for a topic that only a split or an extractor feeds
  * @param learned the records that it was given as profiles, under the topic's name after any split
  * @param versions how many it has stored itself
  */
-public record TopicTotals(Read read, long learned, Map<Severity, Long> versions) {
-    static final TopicTotals NONE = new TopicTotals(Read.NONE, 0, Map.of());
+public record TopicTotals(@Nullable Read read, long learned, Map<Severity, Long> versions) {
+    static final TopicTotals NONE = new TopicTotals(null, 0, Map.of());
 
     /** What was read under the topic's name, before any split. */
     public record Read(long records, long bytes, long tombstones, Map<RejectReason, Long> rejected) {
-        static final Read NONE = new Read(0, 0, 0, Map.of());
+        private static final Read NONE = new Read(0, 0, 0, Map.of());
+
+        private Read plus(ReadSummary batch) {
+            Map<RejectReason, Long> both = new EnumMap<>(RejectReason.class);
+            both.putAll(rejected);
+            batch.rejected().forEach((reason, count) -> both.merge(reason, count, Long::sum));
+            return new Read(records + batch.records(), bytes + batch.bytes(), tombstones + batch.tombstones(), both);
+        }
+    }
+
+    TopicTotals asStream() {
+        return read == null ? new TopicTotals(Read.NONE, learned, versions) : this;
     }
 
     TopicTotals plus(ReadSummary batch) {
-        Map<RejectReason, Long> rejected = new EnumMap<>(RejectReason.class);
-        rejected.putAll(read.rejected());
-        batch.rejected().forEach((reason, count) -> rejected.merge(reason, count, Long::sum));
-        return new TopicTotals(
-                new Read(
-                        read.records() + batch.records(),
-                        read.bytes() + batch.bytes(),
-                        read.tombstones() + batch.tombstones(),
-                        rejected),
-                learned,
-                versions);
+        return new TopicTotals((read == null ? Read.NONE : read).plus(batch), learned, versions);
     }
 
     TopicTotals plusLearned(long records) {

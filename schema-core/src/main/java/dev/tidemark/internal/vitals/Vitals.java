@@ -40,6 +40,11 @@ public final class Vitals {
         topics.putIfAbsent(topic, TopicTotals.NONE);
     }
 
+    /** The same for a topic that is read, and so can have rejects. */
+    public void addStream(String stream) {
+        update(stream, TopicTotals::asStream);
+    }
+
     public void addRead(String stream, ReadSummary batch) {
         update(stream, totals -> totals.plus(batch));
     }

@@ -55,24 +55,23 @@ final class Metrics {
 
     /** Zeros are written too: Prometheus sees no rise in a counter that first appears at 1. */
     private void setTopic(String topic, TopicTotals totals) {
-        TopicTotals.Read read = totals.read();
+        series.set(Metric.LEARNED_RECORDS, (double) totals.learned(), topic);
+        for (Severity severity : Severity.values()) {
+            long versions = totals.versions().getOrDefault(severity, 0L);
+            series.set(Metric.STORED_VERSIONS, (double) versions, topic, label(severity));
+        }
+        if (totals.read() != null) {
+            setRead(topic, totals.read());
+        }
+    }
+
+    private void setRead(String topic, TopicTotals.Read read) {
         series.set(Metric.READ_RECORDS, (double) read.records(), topic);
         series.set(Metric.READ_BYTES, (double) read.bytes(), topic);
         series.set(Metric.READ_TOMBSTONES, (double) read.tombstones(), topic);
-        series.set(Metric.LEARNED_RECORDS, (double) totals.learned(), topic);
         for (RejectReason reason : RejectReason.values()) {
-            series.set(
-                    Metric.REJECTED_RECORDS,
-                    read.rejected().getOrDefault(reason, 0L).doubleValue(),
-                    topic,
-                    label(reason));
-        }
-        for (Severity severity : Severity.values()) {
-            series.set(
-                    Metric.STORED_VERSIONS,
-                    totals.versions().getOrDefault(severity, 0L).doubleValue(),
-                    topic,
-                    label(severity));
+            long rejected = read.rejected().getOrDefault(reason, 0L);
+            series.set(Metric.REJECTED_RECORDS, (double) rejected, topic, label(reason));
         }
     }
 
