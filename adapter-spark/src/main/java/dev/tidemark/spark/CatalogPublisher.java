@@ -10,12 +10,16 @@ import dev.tidemark.internal.table.Dialect;
 import dev.tidemark.internal.table.LakeTable;
 import dev.tidemark.internal.table.SparkDialect;
 import dev.tidemark.internal.table.TypeText;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.publish.Publisher;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import java.io.IOException;
 import java.time.Instant;
@@ -61,18 +65,22 @@ final class CatalogPublisher implements Publisher, Catalog {
 
     private final Settings settings;
     private final CatalogOptions options;
+    /** Holds the notes. Without it, only a crawl changes comments. */
+    private final @Nullable SchemaStore store;
 
     /** For each topic, the warnings of its last plan. */
     private final Map<String, Set<Warning>> warned = new HashMap<>();
 
-    CatalogPublisher(Settings settings) {
+    CatalogPublisher(Settings settings, @Nullable SchemaStore store) {
+        this.store = store;
         this.settings = settings;
         this.options = new CatalogOptions(settings);
     }
 
     @Override
     public void publish(SchemaVersion version) throws PublishException {
-        List<String> refusals = update(version, true);
+        List<String> refusals = new ArrayList<>(visit(version.topic(), null, update -> update.run(version, true)));
+        refusals.addAll(comment(version.topic()));
         if (!refusals.isEmpty()) {
             String more = refusals.size() > MOST_SHOWN ? "; and " + (refusals.size() - MOST_SHOWN) + " more" : "";
             throw PublishException.refused(
@@ -80,15 +88,22 @@ final class CatalogPublisher implements Publisher, Catalog {
         }
     }
 
-    /** Creates a table that is missing, and registers new partition folders. Refusals came with their version. */
+    /** Creates a table that is missing, and brings in new partition folders and notes. Refusals came with their version. */
     @Override
     public void refresh(SchemaVersion current) throws PublishException {
-        update(current, false);
+        visit(current.topic(), null, update -> update.run(current, false));
+        List<String> failures = comment(current.topic());
+        if (!failures.isEmpty()) {
+            throw PublishException.retry(shown(String.join("; ", failures)), null);
+        }
     }
 
     @Override
-    public List<String> register(LakeTable table, SchemaVersion version) throws PublishException {
-        return visit(table.topic(), table, update -> update.run(version, true)).stream()
+    public List<String> register(LakeTable table, SchemaVersion version, Map<SchemaPath, Note> notes)
+            throws PublishException {
+        return Stream.concat(
+                        visit(table.topic(), table, update -> update.run(version, true)).stream(),
+                        visit(table.topic(), table, update -> update.comment(notes)).stream())
                 .limit(MOST_SHOWN)
                 .map(this::shown)
                 .toList();
@@ -104,8 +119,12 @@ final class CatalogPublisher implements Publisher, Catalog {
         visit(table.topic(), table, Update::unregister);
     }
 
-    private List<String> update(SchemaVersion version, boolean evolve) throws PublishException {
-        return visit(version.topic(), null, update -> update.run(version, evolve));
+    private List<String> comment(String topic) throws PublishException {
+        if (store == null) {
+            return List.of();
+        }
+        Map<SchemaPath, Note> notes = TopicNotes.of(store, topic).read();
+        return visit(topic, null, update -> update.comment(notes));
     }
 
     private interface Work {
@@ -172,6 +191,28 @@ final class CatalogPublisher implements Publisher, Catalog {
             return refusals.stream().map(refusal -> name + ": " + refusal).toList();
         }
 
+        /** A failure is returned like a refusal, so that a comment never holds back a later version's columns. */
+        List<String> comment(Map<SchemaPath, Note> notes) throws AnalysisException {
+            Identifier name = chooseName();
+            Table table = load(name);
+            // A table that takes no properties could not tell its notes' comments from people's.
+            if (table == null || !isOwn(table)) {
+                return List.of();
+            }
+            TableComments comments = new TableComments(spark.sessionState().catalog(), table, dialect(), notes);
+            if (comments.plan().isEmpty()) {
+                return List.of();
+            }
+            try {
+                comments.apply(catalog, name);
+            } catch (AnalysisException | RuntimeException e) {
+                return List.of(name + " did not take the comments: " + Failures.describe(e));
+            }
+            spark.catalog().refreshTable(quoted(name));
+            log(comments.plan().warnings().stream());
+            return List.of();
+        }
+
         private Optional<String> obstacle(Table table) {
             CatalogTable builtIn = table instanceof V1Table v1 ? v1.v1Table() : null;
             if (builtIn != null && builtIn.tableType().equals(CatalogTableType.VIEW())) {
@@ -199,11 +240,11 @@ final class CatalogPublisher implements Publisher, Catalog {
             return List.of(refusal);
         }
 
-        List<String> deprecate(Instant since) throws NoSuchTableException {
+        List<String> deprecate(Instant since) throws AnalysisException {
             Identifier name = chooseName();
             Table table = load(name);
             if (table != null && isOwn(table) && !table.properties().containsKey(LakeTable.DEPRECATED_PROPERTY)) {
-                catalog.alterTable(
+                alter(
                         name,
                         TableChange.setProperty(LakeTable.DEPRECATED_PROPERTY, Long.toString(since.toEpochMilli())));
             }
@@ -220,6 +261,10 @@ final class CatalogPublisher implements Publisher, Catalog {
                 catalog.dropTable(name);
             }
             return List.of();
+        }
+
+        private void alter(Identifier name, TableChange change) throws AnalysisException {
+            TableComments.alterKeepingComment(catalog, name, catalog.loadTable(name), List.of(change));
         }
 
         private boolean isOwn(Table table) {
@@ -308,7 +353,7 @@ final class CatalogPublisher implements Publisher, Catalog {
 
         private void evolve(Identifier name, Table table, Schema schema) throws NoSuchTableException {
             if (ownerOf(table) == null) {
-                CatalogCall adoption = () -> catalog.alterTable(name, TableChange.setProperty(OWNER_PROPERTY, mark));
+                CatalogCall adoption = () -> alter(name, TableChange.setProperty(OWNER_PROPERTY, mark));
                 adoption.refusal()
                         .ifPresent(reason ->
                                 LOG.log(System.Logger.Level.DEBUG, shown(name + " takes no properties: " + reason)));
@@ -330,15 +375,18 @@ final class CatalogPublisher implements Publisher, Catalog {
             spark.catalog().refreshTable(quoted(name));
         }
 
-        private StructType plan(Schema schema, StructType before, StructType partitions) {
-            Dialect dialect = new SparkDialect(
+        private Dialect dialect() {
+            return new SparkDialect(
                     options.isBuiltIn() ? SparkDialect.Target.BUILT_IN_TABLE : SparkDialect.Target.TABLE,
                     spark.sessionState().conf().caseSensitiveAnalysis());
+        }
+
+        private StructType plan(Schema schema, StructType before, StructType partitions) {
             ColumnPlan plan = ColumnPlanner.plan(
                     schema,
                     ColumnTypes.columnsOf(before),
                     Set.copyOf(List.of(partitions.fieldNames())),
-                    dialect,
+                    dialect(),
                     options.conflicts);
             plan = crawled == null ? plan : crawled.columns().limit(ColumnTypes.columnsOf(before), plan);
             if (schema.has(Kind.MAP)) {
@@ -347,16 +395,18 @@ final class CatalogPublisher implements Publisher, Catalog {
             plan.refusals().forEach(refusal -> refusals.add(refusal.toString()));
             Set<Warning> earlier =
                     Objects.requireNonNullElse(warned.put(topic, new HashSet<>(plan.warnings())), Set.of());
-            plan.warnings().stream()
-                    .filter(warning -> !earlier.contains(warning))
-                    .limit(MOST_SHOWN)
-                    .forEach(warning ->
-                            LOG.log(System.Logger.Level.WARNING, shown("The table of " + topic + ": " + warning)));
+            log(plan.warnings().stream().filter(warning -> !earlier.contains(warning)));
             return ColumnTypes.toStruct(plan.columns(), before);
         }
 
+        private void log(Stream<Warning> warnings) {
+            warnings.limit(MOST_SHOWN)
+                    .forEach(warning ->
+                            LOG.log(System.Logger.Level.WARNING, shown("The table of " + topic + ": " + warning)));
+        }
+
         /** The built-in catalog reads only the partitions that it has been told of. */
-        private void registerPartitions(CatalogTable table, Identifier name) throws IOException, NoSuchTableException {
+        private void registerPartitions(CatalogTable table, Identifier name) throws IOException, AnalysisException {
             if (crawled != null) {
                 List<String> strays =
                         CrawledPartitions.register(spark.sessionState().catalog(), table, crawled);
@@ -365,7 +415,7 @@ final class CatalogPublisher implements Publisher, Catalog {
                             + (strays.size() > 1 ? " and " + (strays.size() - 1) + " more" : ""));
                 }
                 if (table.properties().contains(LakeTable.DEPRECATED_PROPERTY)) {
-                    catalog.alterTable(name, TableChange.removeProperty(LakeTable.DEPRECATED_PROPERTY));
+                    alter(name, TableChange.removeProperty(LakeTable.DEPRECATED_PROPERTY));
                 }
                 spark.catalog().refreshTable(quoted(name));
             } else if (table.partitionColumnNames().nonEmpty()) {
@@ -398,7 +448,7 @@ final class CatalogPublisher implements Publisher, Catalog {
                         "Only spark_catalog can hold tables over folders of JSON, so a crawl cannot honour "
                                 + settings.place(CatalogOptions.CATALOG.key()));
             }
-            return new CatalogPublisher(settings.with(CatalogOptions.FORMAT.key(), "json"));
+            return new CatalogPublisher(settings.with(CatalogOptions.FORMAT.key(), "json"), null);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.tidemark.publish.Publisher;
 import dev.tidemark.publish.PublisherFactory;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 import java.util.List;
 
 /** The {@code SPARK} publisher, which keeps a table for each topic in a catalog of the active Spark session. */
@@ -22,6 +23,12 @@ public final class SparkPublisherFactory implements PublisherFactory {
 
     @Override
     public Publisher create(Settings settings) {
-        return new CatalogPublisher(settings);
+        return new CatalogPublisher(settings, null);
+    }
+
+    /** Creates a publisher that also keeps each table's comments in step with the store's notes. */
+    @Override
+    public Publisher create(Settings settings, SchemaStore store) {
+        return new CatalogPublisher(settings, store);
     }
 }

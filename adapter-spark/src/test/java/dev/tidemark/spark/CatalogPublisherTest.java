@@ -3,13 +3,19 @@ package dev.tidemark.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.export.SparkExport;
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.publish.Publisher;
 import dev.tidemark.schema.Field;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.store.memory.MemoryStore;
 import dev.tidemark.testkit.PublisherContract;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +33,8 @@ import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CatalogPublisherTest extends PublisherContract {
     private static volatile boolean down;
@@ -168,6 +176,78 @@ class CatalogPublisherTest extends PublisherContract {
         assertThatThrownBy(() -> publisher.publish(second))
                 .hasMessageStartingWith("a.b.t: Changing `id` to string was refused: Cannot change column type");
         assertThat(columns("lake.a.b.t")).isEqualTo("struct<id:bigint,items:array<struct<a:bigint,b:bigint>>>");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spark_catalog", "noted"})
+    void notesBecomeCommentsAndLeaveThoseOfPeopleAlone(String catalog) throws Exception {
+        spark.conf().set("spark.sql.catalog.noted", SparkCatalog.class.getName());
+        spark.conf().set("spark.sql.catalog.noted.type", "hadoop");
+        spark.conf().set("spark.sql.catalog.noted.warehouse", folder.toString());
+        String table = catalog + ".default.noted";
+        SchemaVersion version = version("noted", "{\"id\":1,\"mine\":2,\"items\":[{\"a\":1}]}");
+        SchemaStore store = new MemoryStore();
+        store.append(version);
+        TopicNotes notes = TopicNotes.of(store, "noted");
+        notes.put(SchemaPath.root(), saying("Orders"));
+        notes.put(SchemaPath.parse("$.id"), saying("it's; \\ ${x} 日本"));
+        notes.put(SchemaPath.parse("$.items[*].a"), saying("Nested"));
+        Publisher publisher =
+                new SparkPublisherFactory().create(Settings.of(Map.of("publisher.spark.catalog", catalog)), store);
+
+        publisher.publish(version);
+        spark.sql("ALTER TABLE " + table + " ALTER COLUMN mine COMMENT 'by hand'");
+        assertThat(spark.table(table).schema().toDDL())
+                .isEqualTo("id BIGINT COMMENT 'it\\'s; \\ ${x} 日本',mine BIGINT COMMENT 'by hand',"
+                        + "items ARRAY<STRUCT<a: BIGINT COMMENT 'Nested'>>");
+
+        notes.put(SchemaPath.parse("$.id"), saying("Key"));
+        publisher.refresh(version);
+        assertThat(spark.table(table).schema().toDDL()).startsWith("id BIGINT COMMENT 'Key',");
+        assertThat(spark.catalog().getTable(table).description()).isEqualTo("Orders");
+
+        notes.read().keySet().forEach(path -> notes.put(path, Note.NONE));
+        publisher.refresh(version);
+        assertThat(spark.table(table).schema().toDDL().replace(" COMMENT ''", ""))
+                .isEqualTo("id BIGINT,mine BIGINT COMMENT 'by hand',items ARRAY<STRUCT<a: BIGINT>>");
+        assertThat(spark.catalog().getTable(table).description()).isNull();
+    }
+
+    @Test
+    void anAdoptedTableKeepsItsCommentAndAMetastoresLimit() throws Exception {
+        spark.sql("CREATE TABLE described (id STRING) USING parquet COMMENT 'by hand'");
+        SchemaVersion version = version("described", "{\"id\":\"x\"}");
+        SchemaStore store = new MemoryStore();
+        store.append(version);
+        TopicNotes.of(store, "described").put(SchemaPath.parse("$.id"), saying("x".repeat(300)));
+
+        new SparkPublisherFactory().create(Settings.defaults(), store).publish(version);
+
+        assertThat(spark.catalog().getTable("described").description()).isEqualTo("by hand");
+        assertThat(spark.table("described").schema().apply("id").getComment().get())
+                .isEqualTo("x".repeat(253) + "...");
+    }
+
+    @Test
+    void sparkReadsTheNotesOfAnExportAsTheyWereWritten() {
+        String awkward = "it's \"so\"; \\n \\u0041 \\% ${env:HOME} `\n\0\ud800 日本 😀";
+        String ddl = SparkExport.export(
+                        version("t", "{\"a\":1,\"b\":{\"c\":1}}").schema(),
+                        Map.of(SchemaPath.parse("$.a"), saying(awkward), SchemaPath.parse("$.b.c"), saying(awkward)),
+                        Settings.defaults())
+                .text();
+
+        StructType read = StructType.fromDDL(ddl);
+        assertThat(read.apply("a").getComment().get()).isEqualTo(awkward);
+        assertThat(((StructType) read.apply("b").dataType())
+                        .apply("c")
+                        .getComment()
+                        .get())
+                .isEqualTo(awkward);
+    }
+
+    private static Note saying(String description) {
+        return new Note(description, List.of(), List.of());
     }
 
     @Test

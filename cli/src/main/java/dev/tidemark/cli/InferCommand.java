@@ -46,7 +46,7 @@ final class InferCommand extends BaseCommand {
         boolean several =
                 profiles.size() > 1 || settings.find(ReadOptions.SPLIT_BY).isPresent();
         profiles.forEach((topic, profile) ->
-                printer.print(terminal(), settings, topic, profile.schema(), () -> profile, several));
+                printer.print(terminal(), settings, topic, profile.schema(), Map.of(), () -> profile, several));
         profiles.forEach((topic, profile) -> warnOfViolations(topic, profile.violations()));
         HintCheck hints = new HintCheck(settings, terminal());
         profiles.forEach((topic, profile) -> hints.warnOfConflicts(topic, profile.schema()));

@@ -1,5 +1,6 @@
 package dev.tidemark.cli;
 
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.publish.hive.HivePlan;
 import dev.tidemark.settings.Settings;
@@ -40,7 +41,10 @@ final class PlanCommand extends BaseCommand {
     int run(Settings settings) throws PublishException {
         HivePlan plan;
         try (SchemaStore store = SchemaStore.open(settings)) {
-            plan = HivePlan.of(StoreFlag.current(store, topic), TableFlags.withCrawled(settings, store, topic));
+            plan = HivePlan.of(
+                    StoreFlag.current(store, topic),
+                    TopicNotes.of(store, topic).read(),
+                    TableFlags.withCrawled(settings, store, topic));
         }
         terminal().print(plan.script());
         plan.warnings().forEach(terminal()::warn);

@@ -9,12 +9,15 @@ import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.json.SchemaJson;
 import dev.tidemark.jsonschema.JsonSchemaExport;
+import dev.tidemark.note.Note;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.publish.hive.HiveExport;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
@@ -65,9 +68,10 @@ final class SchemaPrinter {
             Settings settings,
             String topic,
             Schema schema,
+            Map<SchemaPath, Note> notes,
             Supplier<Profile> profile,
             boolean oneOfSeveral) {
-        Export export = export(settings, topic, schema, profile);
+        Export export = export(settings, topic, schema, notes, profile);
         String name = JsonText.printable(topic);
         terminal.print(oneOfSeveral ? labelled(topic, export.text()) : export.text());
         export.text()
@@ -86,7 +90,8 @@ final class SchemaPrinter {
         }
     }
 
-    private Export export(Settings settings, String topic, Schema schema, Supplier<Profile> profile) {
+    private Export export(
+            Settings settings, String topic, Schema schema, Map<SchemaPath, Note> notes, Supplier<Profile> profile) {
         boolean formats = settings.get(ReadOptions.DETECT);
         return switch (format) {
             case TREE ->
@@ -95,10 +100,12 @@ final class SchemaPrinter {
             case PATHS -> new Export(profile.get().toPaths(), List.of());
             case JSON -> new Export(SchemaJson.write(schema), List.of());
             case JSON_SCHEMA ->
-                formats ? JsonSchemaExport.export(schema, profile.get()::format) : JsonSchemaExport.export(schema);
-            case AVRO -> AvroExport.export(schema, settings);
-            case HIVE -> HiveExport.export(schema, topic, settings);
-            case SPARK -> SparkExport.export(schema, settings);
+                formats
+                        ? JsonSchemaExport.export(schema, notes, profile.get()::format)
+                        : JsonSchemaExport.export(schema, notes);
+            case AVRO -> AvroExport.export(schema, notes, settings);
+            case HIVE -> HiveExport.export(schema, topic, notes, settings);
+            case SPARK -> SparkExport.export(schema, notes, settings);
         };
     }
 

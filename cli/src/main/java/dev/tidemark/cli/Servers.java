@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.publish.hive.HiveExport;
 import dev.tidemark.server.TidemarkServer;
 import dev.tidemark.settings.Settings;
@@ -15,7 +16,13 @@ final class Servers {
             SchemaStore store, @Nullable SchemaMonitor monitor, Settings settings, Terminal terminal) {
         TidemarkServer.Builder builder = TidemarkServer.builder(store)
                 .settings(settings)
-                .format("hive", version -> HiveExport.export(version.schema(), version.topic(), settings));
+                .format(
+                        "hive",
+                        version -> HiveExport.export(
+                                version.schema(),
+                                version.topic(),
+                                TopicNotes.of(store, version.topic()).read(),
+                                settings));
         TidemarkServer server = (monitor == null ? builder : builder.monitor(monitor)).start();
         terminal.note("Listening on " + server.uri());
         return server;

@@ -4,6 +4,7 @@ import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.profile.CountedProfile;
 import dev.tidemark.internal.profile.Rules;
 import dev.tidemark.internal.state.StoredCounts;
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
@@ -73,6 +74,7 @@ final class ShowCommand extends BaseCommand {
                     printer.format == SchemaFormat.HIVE ? TableFlags.withCrawled(settings, store, topic) : settings,
                     topic,
                     shown.schema(),
+                    TopicNotes.of(store, topic).read(),
                     counts,
                     false);
         }

@@ -2,11 +2,17 @@ package dev.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 import dev.tidemark.testkit.internal.HiveServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -45,6 +51,18 @@ class PlanCommandTest {
             tidemark.apply(List.of("watch", "--once", data.getParent(), "--set", "publisher.type=HIVE"))
                     .result();
             assertThat(tidemark.apply(List.of("plan", "pages")).result()).isEmpty();
+
+            for (Note note : List.of(new Note("Whether it loaded", List.of(), List.of()), Note.NONE)) {
+                try (SchemaStore store = SchemaStore.open(Settings.of(
+                        Map.of("store.file.dir", folder.resolve("store").toString())))) {
+                    TopicNotes.of(store, "pages").put(SchemaPath.parse("$.ok"), note);
+                }
+                assertThat(tidemark.apply(List.of("plan", "pages")).result())
+                        .contains("`ok` BOOLEAN COMMENT '" + note.description() + "'");
+                tidemark.apply(List.of("watch", "--once", data.getParent(), "--set", "publisher.type=HIVE"))
+                        .result();
+                assertThat(tidemark.apply(List.of("plan", "pages")).result()).isEmpty();
+            }
 
             Files.writeString(data.resolve("3.json"), "{\"page\":\"text\",\"more\":1}\n");
             tidemark.apply(watch).result();

@@ -3,11 +3,14 @@ package dev.tidemark.avro;
 import dev.tidemark.export.Export;
 import dev.tidemark.export.Warning;
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.note.Note;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.avro.SchemaFormatter;
@@ -38,8 +41,13 @@ public final class AvroExport {
     }
 
     public static Export export(Schema schema, Settings settings) {
+        return export(schema, Map.of(), settings);
+    }
+
+    /** Writes a schema with its notes as the docs of its fields, and the topic's as that of the outermost record. */
+    public static Export export(Schema schema, Map<SchemaPath, Note> notes, Settings settings) {
         List<Warning> warnings = new ArrayList<>();
-        String json = SchemaFormatter.format("json/pretty", AvroTypes.of(schema, settings.get(NAME), warnings));
+        String json = SchemaFormatter.format("json/pretty", AvroTypes.of(schema, notes, settings.get(NAME), warnings));
         return new Export(escapeUnprintable(json) + "\n", warnings);
     }
 

@@ -1,12 +1,17 @@
 package dev.tidemark.avro;
 
 import dev.tidemark.export.Warning;
+import dev.tidemark.internal.comment.Comment;
+import dev.tidemark.internal.comment.SchemaComments;
+import dev.tidemark.note.Note;
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
@@ -21,19 +26,26 @@ final class AvroTypes {
 
     private final String rootName;
     private final @Nullable String namespace;
+    private final Map<SchemaPath, Comment> docs;
     private final List<Warning> warnings;
     private final AvroNames recordNames = new AvroNames();
 
-    private AvroTypes(String fullName, List<Warning> warnings) {
+    private AvroTypes(String fullName, Map<SchemaPath, Comment> docs, List<Warning> warnings) {
         int dot = fullName.lastIndexOf('.');
         this.rootName = recordNames.claim(fullName.substring(dot + 1));
         this.namespace = dot < 0 ? null : fullName.substring(0, dot);
+        this.docs = docs;
         this.warnings = warnings;
     }
 
-    static org.apache.avro.Schema of(Schema schema, String fullName, List<Warning> warnings) {
+    static org.apache.avro.Schema of(
+            Schema schema, Map<SchemaPath, Note> notes, String fullName, List<Warning> warnings) {
         Schema records = schema.kinds().isEmpty() ? Schema.of(Kind.STRUCT) : schema;
-        return new AvroTypes(fullName, warnings).type(records, Place.ROOT, false);
+        Map<SchemaPath, Comment> docs = SchemaComments.onFields(schema, notes);
+        if (schema.has(Kind.MAP) && docs.containsKey(SchemaPath.root())) {
+            warnings.add(new Warning(SchemaPath.root(), "its note is left out, since an Avro map has no doc"));
+        }
+        return new AvroTypes(fullName, docs, warnings).type(records, Place.ROOT, false);
     }
 
     private org.apache.avro.Schema type(Schema schema, Place place, boolean optional) {
@@ -122,13 +134,22 @@ final class AvroTypes {
             }
             boolean nullable = !field.required() || field.schema().isNullable();
             org.apache.avro.Schema.Field avro = new org.apache.avro.Schema.Field(
-                    name, type(field.schema(), child, nullable), null, nullable ? JsonProperties.NULL_VALUE : null);
+                    name,
+                    type(field.schema(), child, nullable),
+                    doc(child),
+                    nullable ? JsonProperties.NULL_VALUE : null);
             if (!name.equals(field.name())) {
                 avro.addProp(AvroExport.KEY_PROPERTY, field.name());
             }
             fields.add(avro);
         }
-        return org.apache.avro.Schema.createRecord(recordName, null, namespace, false, fields);
+        return org.apache.avro.Schema.createRecord(
+                recordName, place.depth() == 0 ? doc(place) : null, namespace, false, fields);
+    }
+
+    private @Nullable String doc(Place place) {
+        Comment comment = docs.get(place.path());
+        return comment == null ? null : comment.text();
     }
 
     private void warn(Place place, String message) {

@@ -1,16 +1,21 @@
 package dev.tidemark.export;
 
+import dev.tidemark.internal.comment.ColumnComments;
+import dev.tidemark.internal.comment.SchemaComments;
 import dev.tidemark.internal.table.ColumnPlan;
 import dev.tidemark.internal.table.ColumnPlanner;
 import dev.tidemark.internal.table.Conflicts;
 import dev.tidemark.internal.table.SparkDialect;
 import dev.tidemark.internal.table.TypeText;
+import dev.tidemark.note.Note;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.Settings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -24,10 +29,18 @@ public final class SparkExport {
     }
 
     public static Export export(Schema schema, Settings settings) {
+        return export(schema, Map.of(), settings);
+    }
+
+    /** Writes a schema with its notes as comments. The string has no place for the note of the topic itself. */
+    public static Export export(Schema schema, Map<SchemaPath, Note> notes, Settings settings) {
         SparkDialect dialect = new SparkDialect(SparkDialect.Target.DDL, settings.get(SparkDialect.CASE_SENSITIVE));
         ColumnPlan plan = ColumnPlanner.plan(schema, List.of(), Set.of(), dialect, settings.get(Conflicts.SETTING));
+        Map<SchemaPath, String> comments = new HashMap<>();
+        ColumnComments.onFields(plan.columns(), dialect, SchemaComments.within(schema, notes))
+                .forEach((place, comment) -> comments.put(place, comment.text()));
         String text = plan.columns().stream()
-                .map(column -> TypeText.quote(column.name()) + " " + TypeText.sql(column.type()))
+                .map(column -> TypeText.declaration(column, comments))
                 .collect(Collectors.joining(", "));
         List<Warning> warnings = new ArrayList<>(plan.warnings());
         if (text.isEmpty()) {

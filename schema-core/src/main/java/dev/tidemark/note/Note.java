@@ -1,6 +1,5 @@
 package dev.tidemark.note;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -56,17 +55,14 @@ public record Note(String description, List<String> owners, List<String> tags) {
     }
 
     /**
-     * Returns the note as exports carry it, as in {@code Who paid. [owners: billing; tags: pii, key]}. What it lacks is
+     * Returns the note as exports carry it, as in {@code Who paid. [owners: billing] [tags: pii, key]}. What it lacks is
      * left out.
      */
     public String toComment() {
-        List<String> labels = new ArrayList<>();
-        if (!owners.isEmpty()) {
-            labels.add("owners: " + String.join(", ", owners));
-        }
-        if (!tags.isEmpty()) {
-            labels.add("tags: " + String.join(", ", tags));
-        }
-        return labels.isEmpty() ? description : (description + " [" + String.join("; ", labels) + "]").strip();
+        return (description + bracketed("owners", owners) + bracketed("tags", tags)).strip();
+    }
+
+    private static String bracketed(String name, List<String> labels) {
+        return labels.isEmpty() ? "" : " [" + name + ": " + String.join(", ", labels) + "]";
     }
 }

@@ -2,8 +2,11 @@ package dev.tidemark.jsonschema;
 
 import dev.tidemark.export.Export;
 import dev.tidemark.export.Warning;
+import dev.tidemark.internal.comment.Comment;
+import dev.tidemark.internal.comment.SchemaComments;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.jsonschema.internal.JsonType;
+import dev.tidemark.note.Note;
 import dev.tidemark.profile.StringFormat;
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
@@ -15,6 +18,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,20 +36,28 @@ public final class JsonSchemaExport {
     private final List<Warning> warnings = new ArrayList<>();
     private final Deque<Runnable> pending = new ArrayDeque<>();
     private final Function<SchemaPath, Optional<StringFormat>> formats;
+    private final Map<SchemaPath, Comment> comments;
     private int depth;
     private boolean firstMember;
 
-    private JsonSchemaExport(Function<SchemaPath, Optional<StringFormat>> formats) {
+    private JsonSchemaExport(Map<SchemaPath, Comment> comments, Function<SchemaPath, Optional<StringFormat>> formats) {
+        this.comments = comments;
         this.formats = formats;
     }
 
     public static Export export(Schema schema) {
-        return export(schema, path -> Optional.empty());
+        return export(schema, Map.of());
     }
 
-    /** Writes a schema with the formats of its strings, as {@link dev.tidemark.profile.Profile#format} gives them. */
-    public static Export export(Schema schema, Function<SchemaPath, Optional<StringFormat>> formats) {
-        JsonSchemaExport writer = new JsonSchemaExport(formats);
+    /** Writes a schema with its notes as descriptions. */
+    public static Export export(Schema schema, Map<SchemaPath, Note> notes) {
+        return export(schema, notes, path -> Optional.empty());
+    }
+
+    /** Writes as well the formats of its strings, as {@link dev.tidemark.profile.Profile#format} gives them. */
+    public static Export export(
+            Schema schema, Map<SchemaPath, Note> notes, Function<SchemaPath, Optional<StringFormat>> formats) {
+        JsonSchemaExport writer = new JsonSchemaExport(SchemaComments.onPaths(schema, notes), formats);
         writer.open();
         writer.member("$schema").append("\"https://json-schema.org/draft/2020-12/schema\"");
         writer.keywords(schema, SchemaPath.root());
@@ -57,6 +69,10 @@ public final class JsonSchemaExport {
 
     /** Writes what it can at once, and puts the rest in front of the pending work, so that no depth needs a deep stack. */
     private void keywords(Schema schema, SchemaPath path) {
+        Comment comment = comments.get(path);
+        if (comment != null) {
+            member("description").append(JsonText.quote(comment.text()));
+        }
         types(schema);
         if (schema.has(Kind.STRING)) {
             formats.apply(path).ifPresent(format -> member("format").append(quoted(List.of(format))));

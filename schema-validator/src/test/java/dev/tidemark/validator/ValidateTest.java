@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -97,8 +98,8 @@ class ValidateTest {
             Profile profile = new Profiler(Settings.defaults().with("detect", "formats"))
                     .add(record)
                     .profile();
-            String contract =
-                    JsonSchemaExport.export(profile.schema(), profile::format).text();
+            String contract = JsonSchemaExport.export(profile.schema(), Map.of(), profile::format)
+                    .text();
 
             assertThat(contract).contains("\"format\"");
             assertThat(faults(validating(contract), record)).as(text).isEmpty();

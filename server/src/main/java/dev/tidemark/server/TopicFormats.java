@@ -9,6 +9,9 @@ import dev.tidemark.internal.profile.Rules;
 import dev.tidemark.internal.state.StoredCounts;
 import dev.tidemark.json.SchemaJson;
 import dev.tidemark.jsonschema.JsonSchemaExport;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.HttpError;
 import dev.tidemark.settings.SettingException;
@@ -32,12 +35,14 @@ final class TopicFormats {
 
     TopicFormats(SchemaStore store, Settings settings, Map<String, Function<SchemaVersion, Export>> added) {
         this.settings = settings;
+        Function<SchemaVersion, Map<SchemaPath, Note>> notes =
+                version -> TopicNotes.of(store, version.topic()).read();
         formats.put("json", version -> new Export(SchemaJson.write(version.schema()), List.of()));
-        formats.put("json-schema", version -> JsonSchemaExport.export(version.schema()));
-        formats.put("avro", version -> AvroExport.export(version.schema(), settings));
+        formats.put("json-schema", version -> JsonSchemaExport.export(version.schema(), notes.apply(version)));
+        formats.put("avro", version -> AvroExport.export(version.schema(), notes.apply(version), settings));
         formats.put("tree", version -> new Export(version.schema().toTree(), List.of()));
         formats.put("paths", version -> new Export(paths(store, version), List.of()));
-        formats.put("spark", version -> SparkExport.export(version.schema(), settings));
+        formats.put("spark", version -> SparkExport.export(version.schema(), notes.apply(version), settings));
         formats.putAll(added);
     }
 

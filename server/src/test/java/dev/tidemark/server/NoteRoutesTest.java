@@ -57,6 +57,16 @@ class NoteRoutesTest {
     }
 
     @Test
+    void exportsCarryTheNotes() {
+        served.call("PUT" + ID, "{'description':'The key'}");
+        for (String format : List.of("json-schema", "avro", "spark")) {
+            assertThat(served.call("GET /api/v1/topics/a%2Fb/schema?format=" + format)
+                            .body())
+                    .contains("The key");
+        }
+    }
+
+    @Test
     void refusesAnEditOfANoteThatHasChanged() {
         String first = ifMatch(served.call("PUT" + ID, "{'description':'1'}", "If-None-Match: *"));
         served.call("PUT" + ID, "{'description':'rival'}", "If-None-Match: *").fails(412);

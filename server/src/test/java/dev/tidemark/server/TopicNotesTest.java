@@ -112,7 +112,7 @@ class TopicNotesTest {
     @Test
     void aNoteIsTidiedAndLimited() {
         assertThat(new Note(" Who paid.\n", List.of("billing ", "billing"), List.of("pii", "key")).toComment())
-                .isEqualTo("Who paid. [owners: billing; tags: pii, key]");
+                .isEqualTo("Who paid. [owners: billing] [tags: pii, key]");
         assertThat(new Note("", List.of(), List.of("pii")).toComment()).isEqualTo("[tags: pii]");
         assertThat(saying("😀".repeat(4_000)).isEmpty()).isFalse();
         assertThatThrownBy(() -> saying("x".repeat(4_001))).hasMessageContaining("4000 characters");

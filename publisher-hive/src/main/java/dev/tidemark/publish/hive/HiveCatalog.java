@@ -3,12 +3,15 @@ package dev.tidemark.publish.hive;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.table.Catalog;
 import dev.tidemark.internal.table.LakeTable;
+import dev.tidemark.note.Note;
 import dev.tidemark.publish.PublishException;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -33,7 +36,8 @@ final class HiveCatalog implements Catalog {
     }
 
     @Override
-    public List<String> register(LakeTable table, SchemaVersion version) throws PublishException {
+    public List<String> register(LakeTable table, SchemaVersion version, Map<SchemaPath, Note> notes)
+            throws PublishException {
         if (blacklist.contains(table.topic())) {
             return List.of();
         }
@@ -46,25 +50,25 @@ final class HiveCatalog implements Catalog {
         }
         TablePlanner planner = new TablePlanner(options, table);
         return connector.call(metastore -> {
-            Draft draft = planner.plan(metastore, version, TablePlanner.Scope.EVERYTHING);
+            Draft draft = planner.plan(metastore, version, notes, TablePlanner.Scope.EVERYTHING);
             if (draft.leftAlone) {
                 throw PublishException.refused(connector.redact(draft.refusals.get(0)), null);
             }
-            List<String> notes = new HivePlan(connector, options, draft).applySteps(metastore);
+            List<String> remarks = new HivePlan(connector, options, draft).applySteps(metastore);
             // What a table cannot express is said when it changes, and not by every crawl.
             if (!draft.steps.isEmpty() || draft.waitsForColumns) {
-                notes.addAll(draft.warnings);
+                remarks.addAll(draft.warnings);
             }
             Optional<Table> marked = draft.deprecated ? metastore.table(draft.table) : Optional.empty();
             if (marked.isPresent()) {
                 marked.get().getParameters().remove(LakeTable.DEPRECATED_PROPERTY);
                 metastore.alterProperties(marked.get());
             }
-            return notes.size() <= WARNINGS_SHOWN
-                    ? notes
+            return remarks.size() <= WARNINGS_SHOWN
+                    ? remarks
                     : Stream.concat(
-                                    notes.stream().limit(WARNINGS_SHOWN),
-                                    Stream.of("and " + (notes.size() - WARNINGS_SHOWN) + " more"))
+                                    remarks.stream().limit(WARNINGS_SHOWN),
+                                    Stream.of("and " + (remarks.size() - WARNINGS_SHOWN) + " more"))
                             .toList();
         });
     }

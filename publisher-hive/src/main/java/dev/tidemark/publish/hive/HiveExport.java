@@ -2,7 +2,10 @@ package dev.tidemark.publish.hive;
 
 import dev.tidemark.export.Export;
 import dev.tidemark.export.Warning;
+import dev.tidemark.internal.comment.CommentPlan;
+import dev.tidemark.internal.comment.SchemaComments;
 import dev.tidemark.internal.table.ColumnPlan;
+import dev.tidemark.note.Note;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Setting;
@@ -26,14 +29,23 @@ public final class HiveExport {
     }
 
     public static Export export(Schema schema, String topic, Settings settings) {
+        return export(schema, topic, Map.of(), settings);
+    }
+
+    /** Exports a topic's schema with its notes as the comments of the table and its columns. */
+    public static Export export(Schema schema, String topic, Map<SchemaPath, Note> notes, Settings settings) {
         TableOptions options = new TableOptions(settings);
         ColumnPlan plan = options.columns(schema, List.of(), options.partitionKeys);
         List<Warning> warnings = new ArrayList<>(plan.warnings());
         if (plan.columns().isEmpty()) {
             warnings.add(NewTable.AS_TEXT);
         }
+        CommentPlan comments =
+                options.firstComments(SchemaComments.within(schema, notes), plan.columns(), options.partitionKeys);
+        warnings.addAll(comments.warnings());
         List<String> statements = new ArrayList<>(options.prelude());
-        statements.add(HiveSql.createTable(options.newTable(options.name(topic), topic, plan.columns(), Map.of())));
+        statements.add(HiveSql.createTable(
+                options.newTable(options.name(topic), topic, plan.columns(), Map.of()), comments.changes()));
         String script = HiveSql.script(statements);
         String shown = settings.redact(script);
         if (!shown.equals(script)) {

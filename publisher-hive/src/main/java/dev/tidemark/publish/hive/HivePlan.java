@@ -1,13 +1,18 @@
 package dev.tidemark.publish.hive;
 
+import dev.tidemark.note.Note;
 import dev.tidemark.publish.PublishException;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The least change that makes a topic's Hive table hold a version: what the {@code HIVE} publisher would do. Making a
@@ -27,12 +32,28 @@ public final class HivePlan {
     }
 
     /**
-     * Reads the table and its folders as they are now, by the {@code publisher.hive.*} settings.
+     * Reads the table and its folders as they are now, by the {@code publisher.hive.*} settings. The plan leaves comments
+     * alone.
      *
      * @throws SettingException if a setting is wrong
      * @throws PublishException if the metastore cannot be read
      */
     public static HivePlan of(SchemaVersion version, Settings settings) throws PublishException {
+        return plan(version, null, settings);
+    }
+
+    /**
+     * Plans the comments as well, as the publisher does.
+     *
+     * @param notes all of the topic's: a comment that came from a note which is not among them is removed
+     */
+    public static HivePlan of(SchemaVersion version, Map<SchemaPath, Note> notes, Settings settings)
+            throws PublishException {
+        return plan(version, new LinkedHashMap<>(notes), settings);
+    }
+
+    private static HivePlan plan(SchemaVersion version, @Nullable Map<SchemaPath, Note> notes, Settings settings)
+            throws PublishException {
         TablePlanner planner = new TablePlanner(settings);
         MetastoreConnector connector = new MetastoreConnector(settings);
         Draft draft;
@@ -40,7 +61,7 @@ public final class HivePlan {
             draft = new Draft(planner.options().name(version.topic()));
             draft.warnings.add("The topic is in " + HiveSettings.BLACKLIST.key() + ", so it gets no table");
         } else {
-            draft = connector.call(metastore -> planner.plan(metastore, version, TablePlanner.Scope.EVERYTHING));
+            draft = connector.call(metastore -> planner.plan(metastore, version, notes, TablePlanner.Scope.EVERYTHING));
         }
         return new HivePlan(connector, planner.options(), draft);
     }

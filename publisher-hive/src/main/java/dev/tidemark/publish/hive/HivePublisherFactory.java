@@ -4,6 +4,7 @@ import dev.tidemark.publish.Publisher;
 import dev.tidemark.publish.PublisherFactory;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 import java.util.List;
 
 /** The {@code HIVE} publisher, which keeps a table for each topic and evolves it in place. */
@@ -22,6 +23,12 @@ public final class HivePublisherFactory implements PublisherFactory {
 
     @Override
     public Publisher create(Settings settings) {
-        return new HivePublisher(settings);
+        return new HivePublisher(settings, null);
+    }
+
+    /** Creates a publisher that also keeps each table's comments in step with the store's notes. */
+    @Override
+    public Publisher create(Settings settings, SchemaStore store) {
+        return new HivePublisher(settings, store);
     }
 }

@@ -1,9 +1,11 @@
 package dev.tidemark.publish.hive;
 
-import dev.tidemark.internal.json.JsonText;
+import static dev.tidemark.internal.table.TypeText.declaration;
+import static dev.tidemark.internal.table.TypeText.literal;
+
 import dev.tidemark.internal.table.Column;
 import dev.tidemark.internal.table.TypeText;
-import java.util.HexFormat;
+import dev.tidemark.schema.SchemaPath;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -30,13 +32,16 @@ final class HiveSql {
         return "CREATE DATABASE IF NOT EXISTS " + TypeText.quote(name);
     }
 
-    static String createTable(NewTable table) {
+    static String createTable(NewTable table, Map<SchemaPath, String> comments) {
         StringBuilder sql = new StringBuilder("CREATE EXTERNAL TABLE ");
-        sql.append(table.name().sql()).append(' ').append(declarations(table.columns()));
+        sql.append(table.name().sql()).append(' ').append(declarations(table.columns(), comments));
+        String comment = comments.get(SchemaPath.root());
+        if (comment != null) {
+            sql.append("\nCOMMENT ").append(literal(comment));
+        }
         if (!table.partitionKeys().isEmpty()) {
             sql.append("\nPARTITIONED BY ")
-                    .append(list(table.partitionKeys().stream()
-                            .map(key -> declaration(new Column(key.name(), TypeText.parse(key.type()))))));
+                    .append(list(table.partitionKeys().stream().map(key -> declaration(key.column(), comments))));
         }
         sql.append("\nROW FORMAT SERDE ").append(literal(table.serde()));
         sql.append("\nSTORED AS ").append(table.storage());
@@ -65,13 +70,26 @@ final class HiveSql {
         return alter(table) + " SET TBLPROPERTIES " + properties(properties);
     }
 
+    static String unsetProperty(TableName table, String key) {
+        return alter(table) + " UNSET TBLPROPERTIES IF EXISTS (" + literal(key) + ")";
+    }
+
     static String addColumns(TableName table, List<Column> columns, boolean cascade) {
-        return alter(table) + " ADD COLUMNS " + declarations(columns) + (cascade ? " CASCADE" : "");
+        return alter(table) + " ADD COLUMNS " + declarations(columns, Map.of()) + (cascade ? " CASCADE" : "");
     }
 
     static String changeColumn(TableName table, Column column, boolean cascade) {
-        return alter(table) + " CHANGE COLUMN " + TypeText.quote(column.name()) + " " + declaration(column)
+        return alter(table) + " CHANGE COLUMN " + TypeText.quote(column.name()) + " " + declaration(column, Map.of())
                 + (cascade ? " CASCADE" : "");
+    }
+
+    static String commentColumn(TableName table, Column column, String comment) {
+        return changeColumn(table, column, false) + " COMMENT " + literal(comment);
+    }
+
+    static String commentPartitionColumn(TableName table, Column column, String comment) {
+        return alter(table) + " PARTITION COLUMN (" + declaration(column, Map.of()) + " COMMENT " + literal(comment)
+                + ")";
     }
 
     static String addPartitions(TableName table, List<PartitionKey> keys, List<PartitionFolder> folders) {
@@ -90,23 +108,6 @@ final class HiveSql {
         return alter(table) + " DROP IF EXISTS " + partition(keys, values);
     }
 
-    /** Escapes as well what Hive would take for a variable, and a shell for the end of the statement. */
-    static String literal(String text) {
-        StringBuilder sql = new StringBuilder("'");
-        text.codePoints().forEach(point -> {
-            String character = Character.toString(point);
-            if (point == '\\') {
-                sql.append("\\\\");
-            } else if ("';$".contains(character)
-                    || !JsonText.printable(character).equals(character)) {
-                sql.append("\\u").append(HexFormat.of().toHexDigits((char) point));
-            } else {
-                sql.append(character);
-            }
-        });
-        return sql.append('\'').toString();
-    }
-
     private static String alter(TableName table) {
         return "ALTER TABLE " + table.sql();
     }
@@ -122,12 +123,10 @@ final class HiveSql {
                 properties.entrySet().stream().map(entry -> literal(entry.getKey()) + "=" + literal(entry.getValue())));
     }
 
-    private static String declarations(List<Column> columns) {
-        return columns.stream().map(HiveSql::declaration).collect(Collectors.joining(",\n  ", "(\n  ", "\n)"));
-    }
-
-    private static String declaration(Column column) {
-        return TypeText.quote(column.name()) + " " + TypeText.sql(column.type());
+    private static String declarations(List<Column> columns, Map<SchemaPath, String> comments) {
+        return columns.stream()
+                .map(column -> declaration(column, comments))
+                .collect(Collectors.joining(",\n  ", "(\n  ", "\n)"));
     }
 
     private static String list(Stream<String> items) {

@@ -1,6 +1,8 @@
 package dev.tidemark.publish.hive;
 
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.table.Column;
+import dev.tidemark.internal.table.TypeText;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -17,6 +19,10 @@ record PartitionKey(String name, String type) {
     private static final List<String> TYPES = List.of("string", "tinyint", "smallint", "int", "bigint", "date");
     private static final Pattern POSITIONAL = Pattern.compile("partition_\\d+");
     private static final int MAX_VALUE_LENGTH = 256;
+
+    Column column() {
+        return new Column(name, TypeText.parse(type));
+    }
 
     static List<PartitionKey> parseAll(String text) {
         List<PartitionKey> keys = new ArrayList<>();

@@ -2,11 +2,16 @@ package dev.tidemark.publish.hive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.internal.comment.ColumnComments;
+import dev.tidemark.internal.comment.Comment;
+import dev.tidemark.internal.comment.CommentPlan;
 import dev.tidemark.internal.table.Column;
 import dev.tidemark.internal.table.ColumnPlan;
 import dev.tidemark.internal.table.ColumnPlanner;
 import dev.tidemark.internal.table.Conflicts;
+import dev.tidemark.note.Note;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,6 +22,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the settings say about tables, read once. The export, the plan and the publisher all go through it. */
@@ -94,6 +100,17 @@ final class TableOptions {
     ColumnPlan columns(Schema schema, List<Column> existing, List<PartitionKey> keys) {
         Set<String> names = keys.stream().map(PartitionKey::name).collect(Collectors.toSet());
         return ColumnPlanner.plan(schema, existing, names, dialect, conflicts);
+    }
+
+    Map<SchemaPath, Comment> comments(Map<SchemaPath, Note> notes, List<Column> columns, List<PartitionKey> keys) {
+        List<Column> all = Stream.concat(columns.stream(), keys.stream().map(PartitionKey::column))
+                .toList();
+        return ColumnComments.onColumns(all, dialect, notes);
+    }
+
+    /** Plans the comments of a table that has none yet. */
+    CommentPlan firstComments(Map<SchemaPath, Note> notes, List<Column> columns, List<PartitionKey> keys) {
+        return CommentPlan.of(comments(notes, columns, keys), Map.of(), Map.of(), CommentPlan.LONGEST_IN_A_METASTORE);
     }
 
     /** Describes a new table. With no columns it has one, which holds each record as text. */

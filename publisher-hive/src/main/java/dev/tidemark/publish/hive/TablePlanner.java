@@ -1,15 +1,20 @@
 package dev.tidemark.publish.hive;
 
 import dev.tidemark.export.Warning;
+import dev.tidemark.internal.comment.CommentPlan;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.table.Column;
 import dev.tidemark.internal.table.ColumnPlan;
 import dev.tidemark.internal.table.LakeTable;
+import dev.tidemark.note.Note;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,7 +30,7 @@ final class TablePlanner {
     /** How much of a table that is already the topic's to bring up to date. */
     enum Scope {
         EVERYTHING,
-        PARTITIONS
+        ALL_BUT_COLUMNS
     }
 
     private final TableOptions options;
@@ -59,11 +64,13 @@ final class TablePlanner {
         return PublishException.retry("Someone changed the table " + table + " after it was read; plan again", null);
     }
 
-    Draft plan(Metastore metastore, SchemaVersion version, Scope scope) throws TException {
+    /** @param notes the topic's, or null to leave the comments alone */
+    Draft plan(Metastore metastore, SchemaVersion version, @Nullable Map<SchemaPath, Note> notes, Scope scope)
+            throws TException {
         Candidate found = find(metastore, version.topic());
         Draft draft = new Draft(found.name());
         if (found.table().isEmpty()) {
-            create(metastore, draft, version);
+            create(metastore, draft, version, Objects.requireNonNullElse(notes, Map.of()));
             return draft;
         }
         Table table = found.table().get();
@@ -77,8 +84,11 @@ final class TablePlanner {
         List<PartitionKey> keys = table.getPartitionKeys().stream()
                 .map(key -> new PartitionKey(key.getName(), key.getType().toLowerCase(Locale.ROOT)))
                 .toList();
-        if (scope == Scope.EVERYTHING || found.owner().isEmpty()) {
-            evolve(draft, table, keys, version, found.owner().isEmpty());
+        List<Column> columns = scope == Scope.EVERYTHING || found.owner().isEmpty()
+                ? evolve(draft, table, keys, version, found.owner().isEmpty())
+                : ColumnChange.columnsOf(table);
+        if (notes != null) {
+            comment(draft, table, columns, new CommentChange(draft.table, options, keys, notes));
         }
         if (crawled != null) {
             draft.deprecated = table.getParameters().containsKey(LakeTable.DEPRECATED_PROPERTY);
@@ -145,7 +155,8 @@ final class TablePlanner {
                 : Optional.of("its SerDe " + JsonText.quote(serde) + " does not read JSON");
     }
 
-    private void create(Metastore connection, Draft draft, SchemaVersion version) throws TException {
+    private void create(Metastore connection, Draft draft, SchemaVersion version, Map<SchemaPath, Note> notes)
+            throws TException {
         List<PartitionKey> keys = crawled == null
                 ? options.partitionKeys
                 : crawled.partitionKeys().stream()
@@ -177,8 +188,16 @@ final class TablePlanner {
         }
         String location = crawled == null ? options.location(version.topic()).orElse(null) : crawled.location();
         NewTable table = options.newTable(draft.table, location, keys, plan.columns(), ownedBy(version));
-        draft.steps.add(
-                new Step(List.of(HiveSql.createTable(table)), (metastore, refusals) -> metastore.createTable(table)));
+        CommentPlan comments = options.firstComments(notes, table.columns(), keys);
+        comments.warnings().forEach(warning -> draft.warnings.add(warning.toString()));
+        Map<String, String> marked = new LinkedHashMap<>(table.properties());
+        comments.marks().ifPresent(marks -> marked.put(CommentPlan.MARKS_PROPERTY, marks));
+        String statement = HiveSql.createTable(
+                options.newTable(draft.table, location, keys, plan.columns(), marked), comments.changes());
+        draft.steps.add(new Step(List.of(statement), (metastore, refusals) -> metastore.createTable(table)));
+        if (!comments.isEmpty()) {
+            draft.steps.add(new Step(List.of(), new CommentChange(draft.table, options, keys, notes)::apply));
+        }
         if (location == null || keys.isEmpty()) {
             return;
         }
@@ -205,7 +224,9 @@ final class TablePlanner {
                         && pathOf(table.getSd().getLocation()).equals(path));
     }
 
-    private void evolve(Draft draft, Table table, List<PartitionKey> keys, SchemaVersion version, boolean adopt) {
+    /** Returns the columns that the table will have. */
+    private List<Column> evolve(
+            Draft draft, Table table, List<PartitionKey> keys, SchemaVersion version, boolean adopt) {
         Schema schema = version.schema();
         List<Column> before = ColumnChange.columnsOf(table);
         ColumnPlan whole = options.columns(schema, before, keys);
@@ -220,6 +241,20 @@ final class TablePlanner {
                 new ColumnChange(draft.table, before, plan.columns(), adopt ? ownedBy(version) : Map.of());
         if (!change.isEmpty()) {
             draft.steps.add(new Step(change.statements(serde(table), !keys.isEmpty()), change::apply));
+        }
+        return plan.columns();
+    }
+
+    private static void comment(Draft draft, Table table, List<Column> columns, CommentChange change) {
+        CommentPlan plan = change.plan(table, columns);
+        plan.warnings().forEach(warning -> draft.warnings.add(warning.toString()));
+        if (!plan.isEmpty()) {
+            List<String> statements = new ArrayList<>();
+            if (draft.steps.isEmpty()) {
+                statements.add(HiveSql.trustStoredColumns(serde(table)));
+            }
+            statements.addAll(change.statements(plan, columns));
+            draft.steps.add(new Step(statements, change::apply));
         }
     }
 

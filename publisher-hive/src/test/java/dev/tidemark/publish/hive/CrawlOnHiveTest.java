@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.crawler.CrawlReport;
 import dev.tidemark.crawler.Crawler;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.publish.PublishException;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.testkit.internal.Lake;
@@ -73,6 +76,21 @@ class CrawlOnHiveTest {
         assertThat(orders.getSd().getCols())
                 .extracting(column -> column.getName() + ":" + column.getComment())
                 .containsExactly("id:the number", "buyer:null", "note:by hand", "gift:null");
+    }
+
+    @Test
+    void theNextCrawlBringsInANoteThoughNoFileIsNew() throws Exception {
+        Lake lake = new Lake(folder).write("t/d=1/a.json", "{\"id\":1}");
+        crawl(lake, "noted");
+        TopicNotes notes = TopicNotes.of(store, "t");
+
+        notes.put(SchemaPath.parse("$.id"), new Note("The key", List.of(), List.of("pii")));
+        crawl(lake, "noted");
+        assertThat(Hive.comments(table("noted", "t").orElseThrow())).isEqualTo(Map.of("id", "The key [tags: pii]"));
+
+        notes.put(SchemaPath.parse("$.id"), Note.NONE);
+        crawl(lake, "noted");
+        assertThat(Hive.comments(table("noted", "t").orElseThrow())).isEmpty();
     }
 
     @Test

@@ -15,7 +15,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.hadoop.hive.metastore.api.Table;
 
@@ -91,6 +93,16 @@ final class Hive {
         return table(table).getSd().getCols().stream()
                 .map(column -> column.getName() + " " + column.getType())
                 .toList();
+    }
+
+    /** Returns each stored comment by its column, and the table's under {@code $}. */
+    static Map<String, String> comments(Table table) {
+        Map<String, String> comments = new HashMap<>();
+        comments.put("$", table.getParameters().get("comment"));
+        table.getSd().getCols().forEach(column -> comments.put(column.getName(), column.getComment()));
+        table.getPartitionKeys().forEach(column -> comments.put(column.getName(), column.getComment()));
+        comments.values().removeIf(text -> text == null || text.isEmpty());
+        return comments;
     }
 
     static SchemaVersion version(String topic, String... records) {

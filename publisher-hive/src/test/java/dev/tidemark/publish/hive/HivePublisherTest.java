@@ -5,18 +5,25 @@ import static dev.tidemark.publish.hive.Hive.version;
 import static dev.tidemark.publish.hive.Hive.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.entry;
 
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.publish.Publisher;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.store.memory.MemoryStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
@@ -45,6 +52,19 @@ class HivePublisherTest {
                 Hive.run(HivePlan.of(version, settings).statements());
             }
             assertThat(HivePlan.of(version, settings).script()).isEmpty();
+        }
+
+        /** Brings in the notes while the schema stays the same, and returns the table's comments. */
+        Map<String, String> refresh(SchemaStore store, String topic, Settings settings) throws Exception {
+            SchemaVersion current = store.current(topic).orElseThrow();
+            Map<SchemaPath, Note> notes = TopicNotes.of(store, topic).read();
+            if (this == PUBLISHER) {
+                new HivePublisherFactory().create(settings, store).refresh(current);
+            } else {
+                Hive.run(HivePlan.of(current, notes, settings).statements());
+            }
+            assertThat(HivePlan.of(current, notes, settings).script()).isEmpty();
+            return Hive.comments(Hive.table(topic));
         }
 
         String topic(String test) {
@@ -369,6 +389,75 @@ class HivePublisherTest {
                 .usingRecursiveComparison()
                 .comparingOnlyFields("inputFormat", "outputFormat", "serdeInfo.serializationLib", "numBuckets")
                 .isEqualTo(Hive.table("sequence_exported").getSd());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void notesBecomeCommentsAndLeaveThoseOfPeopleAlone(Way way) throws Exception {
+        String topic = way.topic("noted");
+        Settings settings = Hive.settings(folder, "day");
+        String record = "{\"ID\":1,\"long\":2,\"mine\":3,\"page\":{\"tags\":[\"a\"]},\"day\":\"x\"}";
+        write(folder.resolve("day=1"), record);
+        SchemaStore store = new MemoryStore();
+        store.append(version(topic, record));
+        TopicNotes notes = TopicNotes.of(store, topic);
+        String awkward = "it's \"so\"; DROP TABLE x -- \\n ${env:HOME} /* ` 日本 😀";
+        notes.put(SchemaPath.root(), new Note(awkward, List.of("web"), List.of()));
+        notes.put(SchemaPath.parse("$.ID"), saying(awkward + "\r\nnext\0line\ud800."));
+        notes.put(SchemaPath.parse("$.long"), new Note("é".repeat(300), List.of(), List.of("pii")));
+        notes.put(SchemaPath.parse("$.page.tags[*]"), saying("A tag"));
+        notes.put(SchemaPath.parse("$.page"), saying("Where"));
+        notes.put(SchemaPath.parse("$.day"), saying("UTC"));
+
+        assertThat(way.refresh(store, topic, settings))
+                .containsOnly(
+                        entry("$", awkward + " [owners: web]"),
+                        entry("id", awkward + " next line ."),
+                        entry("long", "é".repeat(241) + "... [tags: pii]"),
+                        entry("page", "Where | $.page.tags[*]: A tag"),
+                        entry("day", "UTC"));
+
+        Hive.run(List.of(
+                HiveSql.trustStoredColumns("org.apache.hive.hcatalog.data.JsonSerDe"),
+                "ALTER TABLE " + topic + " CHANGE COLUMN mine mine BIGINT COMMENT 'by hand'",
+                "ALTER TABLE " + topic + " CHANGE COLUMN `long` `long` BIGINT COMMENT 'over a note'"));
+        notes.put(SchemaPath.parse("$.page"), saying(awkward));
+        notes.put(SchemaPath.parse("$.day"), saying("Local"));
+        notes.put(SchemaPath.parse("$.ID"), Note.NONE);
+        assertThat(way.refresh(store, topic, settings))
+                .containsOnlyKeys("$", "long", "mine", "page", "day")
+                .containsEntry("page", awkward + " | $.page.tags[*]: A tag")
+                .containsEntry("day", "Local")
+                .containsEntry("long", "over a note");
+
+        notes.read().keySet().forEach(path -> notes.put(path, Note.NONE));
+        assertThat(way.refresh(store, topic, settings))
+                .containsOnly(entry("long", "over a note"), entry("mine", "by hand"));
+        assertThat(Hive.table(topic).getParameters()).doesNotContainKey("tidemark.notes");
+        assertThat(query("SELECT * FROM " + topic)).containsExactly("1|2|3|{\"tags\":[\"a\"]}|1");
+    }
+
+    @Test
+    void commentsComeWithNewColumnsAndOutliveChangesOfType() throws Exception {
+        SchemaVersion first = version("noted_later", "{\"a\":1}");
+        SchemaVersion second = version("noted_later", "{\"a\":1.5,\"b\":1}");
+        Map<SchemaPath, Note> notes =
+                Map.of(SchemaPath.parse("$.a"), saying("A"), SchemaPath.parse("$.b"), saying("B"));
+        query(HiveExport.export(first.schema(), "noted_later", notes, Hive.settings())
+                .text()
+                .replace(";\n", ""));
+        assertThat(Hive.comments(Hive.table("noted_later"))).containsOnly(entry("a", "A"));
+
+        Hive.run(HivePlan.of(second, notes, Hive.settings()).statements());
+        // As after a revert, and then by a publisher that cannot know the notes.
+        assertThat(HivePlan.of(first, notes, Hive.settings()).script()).isEmpty();
+        publisher(Hive.settings()).publish(version("noted_later", "{\"a\":\"x\"}"));
+
+        assertThat(Hive.comments(Hive.table("noted_later"))).containsOnly(entry("a", "A"), entry("b", "B"));
+    }
+
+    private static Note saying(String description) {
+        return new Note(description, List.of(), List.of());
     }
 
     private static Publisher publisher(Settings settings) {

@@ -1,11 +1,14 @@
 package dev.tidemark.internal.table;
 
+import dev.tidemark.note.Note;
 import dev.tidemark.publish.PublishException;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Plugin;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Keeps the tables that a crawl finds. A crawl calls it for each table, each time,
@@ -19,8 +22,8 @@ public interface Catalog {
         Catalog create(Settings settings);
     }
 
-    /** Creates or evolves a table and its partitions, and returns a sentence for each thing that it does not express. */
-    List<String> register(LakeTable table, SchemaVersion version) throws PublishException;
+    /** Creates or evolves a table, its partitions and comments, and returns a sentence for each thing that it does not express. */
+    List<String> register(LakeTable table, SchemaVersion version, Map<SchemaPath, Note> notes) throws PublishException;
 
     /** Marks the table, if the catalog has it, with {@link LakeTable#DEPRECATED_PROPERTY}. */
     void deprecate(LakeTable table, Instant since) throws PublishException;

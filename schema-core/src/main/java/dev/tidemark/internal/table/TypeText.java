@@ -1,10 +1,14 @@
 package dev.tidemark.internal.table;
 
+import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.table.ColumnType.ArrayOf;
 import dev.tidemark.internal.table.ColumnType.MapOf;
 import dev.tidemark.internal.table.ColumnType.Scalar;
 import dev.tidemark.internal.table.ColumnType.Struct;
+import dev.tidemark.schema.SchemaPath;
+import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** The two spellings of a type: in SQL, with quoted names, and in a metastore, with bare ones. */
@@ -12,8 +16,10 @@ public final class TypeText {
     private final StringBuilder text = new StringBuilder();
     private final UnaryOperator<String> keyword;
     private final UnaryOperator<String> name;
+    private final Map<SchemaPath, String> comments;
 
-    private TypeText(UnaryOperator<String> keyword, UnaryOperator<String> name) {
+    private TypeText(UnaryOperator<String> keyword, UnaryOperator<String> name, Map<SchemaPath, String> comments) {
+        this.comments = comments;
         this.keyword = keyword;
         this.name = name;
     }
@@ -23,16 +29,42 @@ public final class TypeText {
         return '`' + name.replace("`", "``") + '`';
     }
 
+    /** Returns text as a string of Hive and Spark SQL, with no variable in it and nothing at which a shell would cut. */
+    public static String literal(String text) {
+        StringBuilder sql = new StringBuilder("'");
+        text.codePoints().forEach(point -> {
+            String character = Character.toString(point);
+            if (point == '\\') {
+                sql.append("\\\\");
+            } else if ("';$".contains(character)
+                    || !JsonText.printable(character).equals(character)) {
+                sql.append("\\u").append(HexFormat.of().toHexDigits((char) point));
+            } else {
+                sql.append(character);
+            }
+        });
+        return sql.append('\'').toString();
+    }
+
+    /** Returns a column as SQL declares it, with those of the comments that are on it or on the fields within it. */
+    public static String declaration(Column column, Map<SchemaPath, String> comments) {
+        return inSql(comments).append(column, " ", SchemaPath.root()).toString();
+    }
+
     /** Returns a type such as {@code STRUCT<`a`:BIGINT>}. */
     public static String sql(ColumnType type) {
-        return new TypeText(word -> word.toUpperCase(Locale.ROOT), TypeText::quote)
-                .append(type)
-                .toString();
+        return inSql(Map.of()).append(type, SchemaPath.root()).toString();
+    }
+
+    private static TypeText inSql(Map<SchemaPath, String> comments) {
+        return new TypeText(word -> word.toUpperCase(Locale.ROOT), TypeText::quote, comments);
     }
 
     /** Returns a type such as {@code struct<a:bigint>}. */
     public static String stored(ColumnType type) {
-        return new TypeText(word -> word, name -> name).append(type).toString();
+        return new TypeText(word -> word, name -> name, Map.of())
+                .append(type, SchemaPath.root())
+                .toString();
     }
 
     /** Reads the stored spelling. What it cannot take apart becomes a scalar of that name, and so is never changed. */
@@ -40,22 +72,30 @@ public final class TypeText {
         return StoredTypeParser.parse(stored);
     }
 
-    private StringBuilder append(ColumnType type) {
+    private StringBuilder append(Column column, String separator, SchemaPath parent) {
+        SchemaPath place = parent.field(column.name());
+        text.append(name.apply(column.name())).append(separator);
+        append(column.type(), place);
+        String comment = comments.get(place);
+        return comment == null ? text : text.append(" COMMENT ").append(literal(comment));
+    }
+
+    private StringBuilder append(ColumnType type, SchemaPath place) {
         if (type instanceof ArrayOf array) {
             text.append(keyword.apply("array<"));
-            return append(array.element()).append('>');
+            return append(array.element(), place.element()).append('>');
         }
         if (type instanceof MapOf map) {
             text.append(keyword.apply("map<"));
-            append(map.key()).append(',');
-            return append(map.value()).append('>');
+            append(map.key(), place).append(',');
+            return append(map.value(), place.mapValue()).append('>');
         }
         if (type instanceof Struct struct) {
             text.append(keyword.apply("struct<"));
             String separator = "";
             for (Column field : struct.fields()) {
-                text.append(separator).append(name.apply(field.name())).append(':');
-                append(field.type());
+                text.append(separator);
+                append(field, ":", place);
                 separator = ",";
             }
             return text.append('>');

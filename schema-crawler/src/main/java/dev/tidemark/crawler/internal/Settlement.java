@@ -14,6 +14,7 @@ import dev.tidemark.internal.state.StoredCounts;
 import dev.tidemark.internal.table.Catalog;
 import dev.tidemark.internal.table.LakeTable;
 import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.schema.Change;
@@ -81,8 +82,13 @@ final class Settlement {
                     .forEach(table -> table.root().markSent(table));
             roots.forEach(RootCrawl::save);
         }
-        weighed.stream().takeWhile(table -> !context.control().isStopped()).forEach(this::settleFound);
         Set<String> ids = found.stream().map(FoundTable::id).collect(Collectors.toSet());
+        List<KnownTable> ending = index.values().stream()
+                .filter(table -> table.state() == KnownTable.State.LIVE && !ids.contains(table.id()))
+                .toList();
+        weighed.stream()
+                .takeWhile(table -> !context.control().isStopped())
+                .forEach(table -> settleFound(table, ending));
         for (RootCrawl root : roots) {
             index.values().stream()
                     .filter(table -> table.root().equals(root.location()) && !ids.contains(table.id()))
@@ -155,7 +161,7 @@ final class Settlement {
                 .changes();
     }
 
-    private void settleFound(Weighed table) {
+    private void settleFound(Weighed table, List<KnownTable> ending) {
         FoundTable found = table.found();
         KnownTable known = table.known();
         List<Change> changes = table.changes();
@@ -167,7 +173,12 @@ final class Settlement {
                             () -> new StoreException("The store has lost the topic " + JsonText.quote(known.name())));
             version = current.number();
             changes = table.heldBack() ? changes : version > table.versionBefore() ? current.changes() : List.of();
-            catalogs.call(known.name(), catalog -> catalog.register(describe(found, known.name()), current));
+            if (isNew(known)) {
+                NoteInheritance.pass(context.store(), replacedBy(found, ending), current, catalogs.warnings::add);
+            }
+            TopicNotes notes = TopicNotes.of(context.store(), known.name());
+            catalogs.call(
+                    known.name(), catalog -> catalog.register(describe(found, known.name()), current, notes.read()));
         }
         Action action;
         if (isNew(known)) {
@@ -193,6 +204,13 @@ final class Settlement {
                 found.lastPartition(),
                 changes,
                 known.reason()));
+    }
+
+    private static List<String> replacedBy(FoundTable heir, List<KnownTable> ending) {
+        return ending.stream()
+                .filter(table -> table.root().equals(heir.root().location()) && overlap(heir.layout(), table.layout()))
+                .map(KnownTable::name)
+                .toList();
     }
 
     private LakeTable describe(FoundTable table, String name) {

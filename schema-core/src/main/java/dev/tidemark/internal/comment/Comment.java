@@ -1,0 +1,86 @@
+package dev.tidemark.internal.comment;
+
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.note.Note;
+import dev.tidemark.schema.SchemaPath;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * What is said at one place of an export or a table: its own note, then those of the paths below it that have no place
+ * of their own, each after its path.
+ */
+public final class Comment {
+    private static final String SEPARATOR = " | ";
+    private static final String CUT = "...";
+
+    private final List<Part> parts = new ArrayList<>();
+
+    private record Part(String lead, Note note) {
+        String text() {
+            return lead + note.toComment();
+        }
+    }
+
+    private Comment() {}
+
+    /** Returns the comment of each place. A path's own place is one with as many steps; a path with none is left out. */
+    static Map<SchemaPath, Comment> gather(
+            Map<SchemaPath, Note> notes, Function<SchemaPath, Optional<SchemaPath>> placeOf) {
+        Map<SchemaPath, Comment> comments = new LinkedHashMap<>();
+        notes.forEach((path, note) -> placeOf.apply(path)
+                .filter(place -> !note.isEmpty())
+                .ifPresent(place -> comments.computeIfAbsent(place, unused -> new Comment())
+                        .parts
+                        .add(new Part(place.steps().size() == path.steps().size() ? "" : path + ": ", note))));
+        comments.values().forEach(comment -> comment.parts.sort(Comparator.comparing(Part::lead)));
+        return comments;
+    }
+
+    public String text() {
+        return parts.stream().map(Part::text).collect(Collectors.joining(SEPARATOR));
+    }
+
+    /** Returns whether {@link #line} cuts nothing off. */
+    public boolean fits(int longest) {
+        return oneLine(text()).length() <= longest;
+    }
+
+    /**
+     * Returns the comment as a metastore can keep and show it: one printable line of at most so many chars. The end is
+     * cut off, but the first note's description is shortened before its owners and tags are.
+     */
+    public String line(int longest) {
+        String line = oneLine(text());
+        Part first = parts.get(0);
+        String start = oneLine(first.lead() + first.note().description());
+        int others = parts.size() > 1 ? CUT.length() : 0;
+        int room = longest - others - (oneLine(first.text()).length() - start.length());
+        boolean shortens = line.length() > longest && start.length() > room && room > CUT.length();
+        return cut(shortens ? cut(start, room) + line.substring(start.length()) : line, longest);
+    }
+
+    /** Hive shows a line break as an escape, PostgreSQL takes no NUL, and Thrift's UTF-8 no lone surrogate. */
+    private static String oneLine(String text) {
+        return text.codePoints()
+                .mapToObj(Character::toString)
+                .map(character -> JsonText.printable(character).equals(character) ? character : " ")
+                .collect(Collectors.joining())
+                .replaceAll(" {2,}", " ")
+                .strip();
+    }
+
+    private static String cut(String text, int longest) {
+        if (text.length() <= longest) {
+            return text;
+        }
+        int end = longest - CUT.length();
+        return text.substring(0, Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end) + CUT;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.tidemark.internal.comment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.export.Warning;
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.schema.SchemaPath.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/**
+ * The least change that brings a table's comments in step with the notes, where people write comments too.
+ *
+ * <p>The table's property {@link #MARKS_PROPERTY} holds a digest of each comment that a note has given it. So a comment is
+ * removed only if a note put it there, and is written only when its note has changed: the later edit wins, wherever it
+ * was made, and a metastore that mangles some characters is not written to for ever. The marks lie in the table, so they
+ * change with its comments and hold for any store.
+ *
+ * @param changes the new comment of each place that gets one, or the empty string for one that is removed
+ * @param marks the property's new value, if it changes; the empty string removes it
+ */
+public record CommentPlan(Map<SchemaPath, String> changes, Optional<String> marks, List<Warning> warnings) {
+    public static final String MARKS_PROPERTY = "tidemark.notes";
+    /** Where both Hive and Spark keep the comment of the table itself. */
+    public static final String COMMENT_PROPERTY = "comment";
+    /** A Hive metastore refuses a whole table for one longer comment on a column. */
+    public static final int LONGEST_IN_A_METASTORE = 256;
+
+    private static final int LONGEST_ON_A_TABLE = 4_000;
+    private static final int MARK_LENGTH = 8;
+    /** Hive's word for no comment, which a table that was made from {@code SHOW CREATE TABLE} has stored. */
+    private static final String PLACEHOLDER = "from deserializer";
+
+    /**
+     * Plans a table's comments.
+     *
+     * @param onColumns the comments that its columns have now
+     * @param properties the table's, as they are now
+     * @param longest the most chars in a column's comment
+     */
+    public static CommentPlan of(
+            Map<SchemaPath, Comment> wanted,
+            Map<SchemaPath, String> onColumns,
+            Map<String, String> properties,
+            int longest) {
+        Map<SchemaPath, String> stored = new LinkedHashMap<>(onColumns);
+        stored.put(SchemaPath.root(), properties.getOrDefault(COMMENT_PROPERTY, ""));
+        stored.values().removeIf(text -> text.isEmpty() || text.equals(PLACEHOLDER));
+        String marksBefore = properties.getOrDefault(MARKS_PROPERTY, "");
+        Set<String> given = new TreeSet<>(List.of(marksBefore.split(",", -1)));
+
+        Map<SchemaPath, String> changes = new LinkedHashMap<>();
+        Set<String> marks = new TreeSet<>();
+        List<Warning> warnings = new ArrayList<>();
+        wanted.forEach((place, comment) -> {
+            int limit = place.step() == Step.ROOT ? LONGEST_ON_A_TABLE : longest;
+            if (!comment.fits(limit)) {
+                warnings.add(new Warning(place, "its comment is cut to " + limit + " characters"));
+            }
+            String text = comment.line(limit);
+            String old = stored.getOrDefault(place, "");
+            marks.add(mark(place, text));
+            if (!old.equals(text) && (old.isEmpty() || !given.contains(mark(place, text)))) {
+                changes.put(place, text);
+                if (!old.isEmpty() && !given.contains(mark(place, old))) {
+                    warnings.add(new Warning(place, "its note replaces the comment " + JsonText.quote(old)));
+                }
+            }
+        });
+        stored.forEach((place, old) -> {
+            if (!wanted.containsKey(place) && given.contains(mark(place, old))) {
+                changes.put(place, "");
+            }
+        });
+        return new CommentPlan(
+                changes, Optional.of(String.join(",", marks)).filter(now -> !now.equals(marksBefore)), warnings);
+    }
+
+    private static String mark(SchemaPath place, String comment) {
+        return UUID.nameUUIDFromBytes((place + " " + comment).getBytes(UTF_8))
+                .toString()
+                .substring(0, MARK_LENGTH);
+    }
+
+    public boolean isEmpty() {
+        return changes.isEmpty() && marks.isEmpty();
+    }
+
+    /** Returns the changes other than that of the table's own comment. */
+    public Map<SchemaPath, String> ofColumns() {
+        Map<SchemaPath, String> columns = new LinkedHashMap<>(changes);
+        columns.remove(SchemaPath.root());
+        return columns;
+    }
+
+    /** Returns the new value of each property that changes, or the empty string for one that is removed. */
+    public Map<String, String> ofProperties() {
+        Map<String, String> properties = new LinkedHashMap<>();
+        Optional.ofNullable(changes.get(SchemaPath.root())).ifPresent(text -> properties.put(COMMENT_PROPERTY, text));
+        marks.ifPresent(text -> properties.put(MARKS_PROPERTY, text));
+        return properties;
+    }
+}

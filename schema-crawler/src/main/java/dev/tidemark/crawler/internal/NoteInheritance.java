@@ -1,0 +1,66 @@
+package dev.tidemark.crawler.internal;
+
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.SchemaVersion;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Gives a table that regrouping has made the notes of the tables whose folders it took. Those keep their own. */
+final class NoteInheritance {
+    private NoteInheritance() {}
+
+    /** Changes no note that the heir has, so a crawl that was cut short can do it again. */
+    static void pass(SchemaStore store, List<String> ended, SchemaVersion heir, Consumer<String> warnings) {
+        Map<SchemaPath, List<Note>> left = new LinkedHashMap<>();
+        for (String table : ended) {
+            TopicNotes.of(store, table)
+                    .read()
+                    .forEach((path, note) -> left.computeIfAbsent(path, unused -> new ArrayList<>())
+                            .add(note));
+        }
+        TopicNotes notes = TopicNotes.of(store, heir.topic());
+        left.forEach((path, theirs) -> {
+            if (heir.schema().at(path).isEmpty()) {
+                return;
+            }
+            String lead = "Table " + JsonText.printable(heir.topic()) + ", " + path + ": ";
+            List<String> descriptions = theirs.stream()
+                    .map(Note::description)
+                    .filter(text -> !text.isEmpty())
+                    .distinct()
+                    .toList();
+            // What one of several tables says of itself is not true of them all.
+            boolean agreed = descriptions.size() == 1
+                    && (path.parent().isPresent()
+                            || (theirs.size() == ended.size()
+                                    && theirs.stream()
+                                            .noneMatch(
+                                                    note -> note.description().isEmpty())));
+            if (!agreed && !descriptions.isEmpty()) {
+                warnings.accept(lead + "takes no description from the tables that it replaces, since theirs differ");
+            }
+            try {
+                notes.replace(
+                        path,
+                        Note.NONE,
+                        new Note(
+                                agreed ? descriptions.get(0) : "",
+                                theirs.stream()
+                                        .flatMap(note -> note.owners().stream())
+                                        .toList(),
+                                theirs.stream()
+                                        .flatMap(note -> note.tags().stream())
+                                        .toList()));
+            } catch (IllegalArgumentException overALimit) {
+                warnings.accept(lead + "takes no note from the tables that it replaces. " + overALimit.getMessage());
+            }
+        });
+    }
+}
