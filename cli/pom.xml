@@ -12,6 +12,11 @@
   <artifactId>cli</artifactId>
   <description>The tidemark command.</description>
 
+  <properties>
+    <archive.generated>${project.build.directory}/archive</archive.generated>
+    <archive.hasBaseDirectory>true</archive.hasBaseDirectory>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidemark</groupId>
@@ -152,32 +157,130 @@
           </rules>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
-      </plugin>
-      <!-- The launcher reads the class path from this file. -->
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/classpath</outputFile>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <configuration>
+            <descriptors>
+              <descriptor>src/main/assembly/tidemark.xml</descriptor>
+            </descriptors>
+            <appendAssemblyId>false</appendAssemblyId>
+            <attach>false</attach>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
   </build>
+
+  <profiles>
+    <!-- What ./tidemark builds: the archive's layout as a folder. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <archive.hasBaseDirectory>false</archive.hasBaseDirectory>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>folder</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <formats>dir</formats>
+                  <outputDirectory>${project.basedir}/../target/launcher</outputDirectory>
+                  <finalName>tidemark</finalName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${archive.generated}</outputDirectory>
+                  <fileTemplate>${project.basedir}/src/main/assembly/third-party.ftl</fileTemplate>
+                  <excludedGroups>dev.tidemark</excludedGroups>
+                  <includedScopes>compile,runtime</includedScopes>
+                  <failOnMissing>true</failOnMissing>
+                  <force>true</force>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <mkdir dir="${archive.generated}/completion"/>
+                    <java classname="dev.tidemark.cli.CompletionScript" classpathref="maven.runtime.classpath" fork="true" failonerror="true">
+                      <arg file="${archive.generated}/completion/tidemark"/>
+                    </java>
+                    <!-- The launcher tells by this sum of Tidemark's jars whether the classes that it has archived are current. -->
+                    <concat destfile="${project.build.directory}/own-jars" binary="true">
+                      <file file="${project.build.directory}/${project.build.finalName}.jar"/>
+                      <restrict>
+                        <path refid="maven.runtime.classpath"/>
+                        <name regex="-\Q${project.version}\E\.jar$"/>
+                      </restrict>
+                    </concat>
+                    <checksum file="${project.build.directory}/own-jars" algorithm="SHA-256" property="sum"/>
+                    <echo file="${archive.generated}/lib/build-id" message="build-${sum}&#10;"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>archive</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <formats>tar.gz</formats>
+                  <finalName>tidemark-${project.version}</finalName>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

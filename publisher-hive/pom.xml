@@ -13,7 +13,6 @@
   <description>Hive DDL, and Hive tables that evolve in place.</description>
 
   <properties>
-    <hadoop.version>3.3.6</hadoop.version>
     <hive.version>4.0.1</hive.version>
     <libfb303.version>0.9.3</libfb303.version>
     <libthrift.version>0.16.0</libthrift.version>

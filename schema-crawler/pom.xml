@@ -14,7 +14,6 @@
 
   <properties>
     <cron-utils.version>9.2.1</cron-utils.version>
-    <hadoop.version>3.3.6</hadoop.version>
   </properties>
 
   <dependencies>

@@ -2,6 +2,7 @@ package dev.tidemark.publish;
 
 import dev.tidemark.settings.Plugin;
 import dev.tidemark.settings.Setting;
+import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.tidemark.store;
 
 import dev.tidemark.internal.Plugins;
+import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import java.time.Instant;
 import java.util.List;

@@ -1,0 +1,20 @@
+package dev.tidemark.cli;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+
+/** Writes the completion script for bash and zsh to the file that is named. The build runs it for the archive. */
+final class CompletionScript {
+    private CompletionScript() {}
+
+    public static void main(String[] args) throws IOException {
+        Terminal unused = new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
+        CommandLine line = new CommandLine(new TidemarkCommand(unused, new Signals()));
+        TidemarkCommand.COMMANDS.values().forEach(command -> line.addSubcommand(command.get()));
+        Files.writeString(Path.of(args[0]), AutoComplete.bash("tidemark", line));
+    }
+}
