@@ -27,6 +27,9 @@ public final class Schema {
     final @Nullable Schema mapValue;
     final @Nullable Schema element;
     final int requiredFields;
+    // The halves of its Fingerprint, kept in place so that comparing them follows no pointer.
+    final long highPrint;
+    final long lowPrint;
     private final Map<String, Field> fieldsByName;
     private final int hash;
 
@@ -42,6 +45,9 @@ public final class Schema {
         mapValue = opaque || !map ? null : SchemaMerge.pool(builder.mapValue, builder.fields.values());
         element = opaque ? null : builder.element;
         hash = Objects.hash(kindBits, KindSet.bit(type()), hashInAnyOrder(fields), mapValue, element);
+        Fingerprint print = new Fingerprint(this);
+        highPrint = print.high;
+        lowPrint = print.low;
     }
 
     /** Does without the fields' own hash codes: the first call of a record's takes the JVM a tenth of a short run. */

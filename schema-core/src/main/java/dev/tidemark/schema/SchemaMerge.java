@@ -33,12 +33,16 @@ final class SchemaMerge {
                 : merge(mergeAll(schemas.subList(0, half)), mergeAll(schemas.subList(half, schemas.size())));
     }
 
-    @SuppressWarnings("ReferenceEquality") // Versions of a schema share their unchanged parts.
+    private static boolean isSame(Schema first, Schema second) {
+        return first.highPrint == second.highPrint && first.lowPrint == second.lowPrint;
+    }
+
     private static boolean holds(@Nullable Schema wide, @Nullable Schema narrow) {
-        if (narrow == null || wide == narrow) {
-            return true;
-        }
-        if (wide == null || higherPin(wide, narrow) != wide.pin) {
+        return narrow == null || (wide != null && (isSame(wide, narrow) || holdsOther(wide, narrow)));
+    }
+
+    private static boolean holdsOther(Schema wide, Schema narrow) {
+        if (higherPin(wide, narrow) != wide.pin) {
             return false;
         }
         int allowed = wide.has(Kind.MAP) ? wide.kindBits | KindSet.bit(Kind.STRUCT) : wide.kindBits;
