@@ -10,7 +10,6 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 /** What every command shares: its settings come from a config file, then {@code --set}, then its own flags. */
 @Command(
@@ -21,7 +20,6 @@ import picocli.CommandLine.ParentCommand;
         parameterListHeading = "%n",
         footerHeading = "%nExamples:%n")
 abstract class BaseCommand implements Callable<Integer> {
-    @ParentCommand
     @Nullable
     TidemarkCommand root;
 
@@ -50,6 +48,11 @@ abstract class BaseCommand implements Callable<Integer> {
     abstract void addFlags(Flags flags);
 
     abstract int run(Settings settings) throws Exception;
+
+    final BaseCommand under(TidemarkCommand parent) {
+        root = parent;
+        return this;
+    }
 
     final Terminal terminal() {
         return requireNonNull(root).terminal();

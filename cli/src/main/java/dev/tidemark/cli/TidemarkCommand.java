@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
-        name = "tidemark",
+        name = TidemarkCommand.NAME,
         subcommands = CommandLine.HelpCommand.class,
         description = "Learns the schema of JSON event streams, keeps its history, and acts when it changes.",
         synopsisSubcommandLabel = "COMMAND",
@@ -26,7 +26,8 @@ import picocli.CommandLine.Option;
             "%nExit codes: 0 done, 1 a finding, 2 a wrong call, 3 input or a service failed."
         })
 final class TidemarkCommand implements Callable<Integer> {
-    static final Map<String, Supplier<Object>> COMMANDS = commands();
+    static final String NAME = "tidemark";
+    static final Map<String, Supplier<BaseCommand>> COMMANDS = commands();
 
     private final Terminal terminal;
     private final Signals signals;
@@ -52,8 +53,8 @@ final class TidemarkCommand implements Callable<Integer> {
         this.signals = signals;
     }
 
-    private static Map<String, Supplier<Object>> commands() {
-        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    private static Map<String, Supplier<BaseCommand>> commands() {
+        Map<String, Supplier<BaseCommand>> commands = new LinkedHashMap<>();
         commands.put("infer", InferCommand::new);
         commands.put("diff", DiffCommand::new);
         commands.put("check", CheckCommand::new);
@@ -72,7 +73,6 @@ final class TidemarkCommand implements Callable<Integer> {
         commands.put("draft-chain", DraftChainCommand::new);
         commands.put("copy-transform", CopyTransformCommand::new);
         commands.put("copy-store", CopyStoreCommand::new);
-
         return commands;
     }
 

@@ -15,8 +15,6 @@ import java.nio.file.Path;
 
 /** Where a file or folder is. Its {@code toString} is what a message calls it. */
 sealed interface Address {
-    Address STANDARD_INPUT = new Local(FileReading.STANDARD_INPUT);
-
     static Address of(String location) {
         try {
             return Locations.isRemote(location)
@@ -33,6 +31,11 @@ sealed interface Address {
     }
 
     SeekableByteChannel open() throws IOException;
+
+    /** Does without a record's {@code equals}, whose first call takes the JVM a twentieth of a short run. */
+    default boolean isStandardInput() {
+        return this instanceof Local local && local.path().equals(FileReading.STANDARD_INPUT);
+    }
 
     /** Returns what it is known by from one run to the next. */
     String key();
@@ -54,7 +57,7 @@ sealed interface Address {
 
         @Override
         public void requireExisting() {
-            if (!path.equals(FileReading.STANDARD_INPUT) && Files.notExists(path)) {
+            if (!isStandardInput() && Files.notExists(path)) {
                 throw unreadable(toString(), new NoSuchFileException(toString()));
             }
         }

@@ -9,7 +9,7 @@ final class DefaultTopic {
     private DefaultTopic() {}
 
     static String of(List<Address> roots) {
-        if (roots.equals(List.of(Address.STANDARD_INPUT))) {
+        if (roots.size() == 1 && roots.get(0).isStandardInput()) {
             return InputFile.STANDARD_INPUT_NAME;
         }
         return CommonName.of(roots.stream().map(DefaultTopic::parts).toList());

@@ -44,7 +44,7 @@ final class FileListing {
 
     List<InputFile> now() {
         for (Address root : roots) {
-            if (root.equals(Address.STANDARD_INPUT)) {
+            if (root.isStandardInput()) {
                 found.put(root, new InputFile(root, InputFile.STANDARD_INPUT_NAME, rank++, 0, 0, "", true));
             } else if (root instanceof Address.Local local) {
                 visit(local.path(), local.path(), new HashSet<>());

@@ -36,7 +36,7 @@ record InputFile(
     }
 
     boolean isStandardInput() {
-        return address.equals(Address.STANDARD_INPUT);
+        return address.isStandardInput();
     }
 
     /** Returns what a warning calls it. */

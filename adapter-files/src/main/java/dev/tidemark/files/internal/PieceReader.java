@@ -94,7 +94,9 @@ final class PieceReader {
             InputStream text = Decoding.toUtf8(raw, signature, job.charset());
             text.skipNBytes(piece.from().offset());
             // Before it waits on a pipe, the reading thread hands over a batch, which only the scanning one may do.
-            return hasSpareThread && !file.pipe() && file.size() >= LEAST_TO_READ_AHEAD ? ReadAhead.of(text) : text;
+            return hasSpareThread && !file.pipe() && file.size() >= LEAST_TO_READ_AHEAD
+                    ? ReadAhead.of(text, file.size())
+                    : text;
         }
 
         private Batch readRecords(InputStream text) throws IOException {

@@ -11,20 +11,21 @@ import org.jspecify.annotations.Nullable;
  * file that is cut short for a whole one. So it is shown a fault as the end, and the fault is thrown when that is reached.
  */
 final class ReadAhead extends FilterInputStream {
-    private static final int BUFFER_BYTES = 1 << 20;
+    /** Both threads stand still whenever the two buffers are swapped, so that must be seldom. */
+    private static final int LARGEST_BUFFER = 4 << 20;
 
     private final UntilFault source;
 
-    private ReadAhead(UntilFault source) throws IOException {
+    private ReadAhead(UntilFault source, int bufferBytes) throws IOException {
         super(ReadAheadInputStream.builder()
                 .setInputStream(source)
-                .setBufferSize(BUFFER_BYTES)
+                .setBufferSize(bufferBytes)
                 .get());
         this.source = source;
     }
 
-    static InputStream of(InputStream text) throws IOException {
-        return new ReadAhead(new UntilFault(text));
+    static InputStream of(InputStream text, long fileSize) throws IOException {
+        return new ReadAhead(new UntilFault(text), (int) Math.min(fileSize, LARGEST_BUFFER));
     }
 
     @Override
