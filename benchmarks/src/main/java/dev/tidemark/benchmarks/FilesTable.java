@@ -18,8 +18,8 @@ import java.util.zip.GZIPOutputStream;
 
 /** One large file on two threads, in a JVM that has warmed up: against one thread, and against only unpacking it. */
 final class FilesTable {
-    private static final long PLAIN_BYTES = 500_000_000;
-    private static final long PACKED_BYTES = 150_000_000;
+    private static final long PLAIN_BYTES = 1_000_000_000;
+    private static final long PACKED_BYTES = 500_000_000;
     private static final int BUFFER_BYTES = 128 << 10;
     private static final int ROUNDS = 3;
 
@@ -30,7 +30,14 @@ final class FilesTable {
     private FilesTable() {}
 
     static List<Target> run(List<String> inputs) throws Exception {
-        Table table = new Table("input", "2 threads over 1", "gzip, over unpacking", "zstd, over unpacking");
+        Table table = new Table(
+                "input",
+                "1 thread MB/s",
+                "2 threads, ratio",
+                "unpacking gzip MB/s",
+                "`infer`, ratio",
+                "unpacking zstd MB/s",
+                "`infer`, ratio");
         List<Double> threads = new ArrayList<>();
         List<Double> gzips = new ArrayList<>();
         List<Double> zstds = new ArrayList<>();
@@ -38,15 +45,24 @@ final class FilesTable {
             byte[] records = Inputs.load(input);
             Path plain = Workshop.repeat("large.ndjson", records, PLAIN_BYTES / records.length + 1);
             double[] seconds = Race.best(ROUNDS, () -> infer(plain, 1), () -> infer(plain, 2));
+            double oneThread = Files.size(plain) / 1e6 / seconds[0];
             Files.delete(plain);
             // Packed first and then repeated, or the copies would pack far better than real data does.
             long times = PACKED_BYTES / records.length + 1;
-            double gzip = overUnpacking(gzip(records), times, packed -> new GZIPInputStream(packed, BUFFER_BYTES));
-            double zstd = overUnpacking(Zstd.compress(records), times, ZstdInputStream::new);
-            table.row(Inputs.label(input), seconds[0] / seconds[1], gzip, zstd);
+            double[] gzip = unpackAndInfer(gzip(records), times, packed -> new GZIPInputStream(packed, BUFFER_BYTES));
+            double[] zstd = unpackAndInfer(Zstd.compress(records), times, ZstdInputStream::new);
+            double megabytes = times * records.length / 1e6;
+            table.row(
+                    Inputs.label(input),
+                    oneThread,
+                    seconds[0] / seconds[1],
+                    megabytes / gzip[0],
+                    gzip[0] / gzip[1],
+                    megabytes / zstd[0],
+                    zstd[0] / zstd[1]);
             threads.add(seconds[0] / seconds[1]);
-            gzips.add(gzip);
-            zstds.add(zstd);
+            gzips.add(gzip[0] / gzip[1]);
+            zstds.add(zstd[0] / zstd[1]);
         }
         return List.of(
                 Target.atLeast("2 threads over 1, on one file", 1.7, threads),
@@ -54,11 +70,12 @@ final class FilesTable {
                 Target.atLeast("a `.zst` file over only unpacking it", 0.85, zstds));
     }
 
-    private static double overUnpacking(byte[] packed, long times, Unpacker unpacker) throws Exception {
+    /** Returns the seconds of only unpacking, and of inferring. */
+    private static double[] unpackAndInfer(byte[] packed, long times, Unpacker unpacker) throws Exception {
         Path file = Workshop.repeat("large.packed", packed, times);
         double[] seconds = Race.best(ROUNDS, () -> unpack(file, unpacker), () -> infer(file, 2));
         Files.delete(file);
-        return seconds[0] / seconds[1];
+        return seconds;
     }
 
     private static long unpack(Path file, Unpacker unpacker) throws IOException {

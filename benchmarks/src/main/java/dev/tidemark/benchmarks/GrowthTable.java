@@ -45,8 +45,17 @@ final class GrowthTable {
                         List.of(Race.allocated(() -> records(1_000_000)) / Race.allocated(() -> records(100_000)))));
     }
 
+    /** The small job is timed ten at a time, or it alone could fit between two runs of the collector. */
     private double ratio(String what, int size, IntFunction<Callable<?>> jobOfSize) throws Exception {
-        double[] seconds = Race.best(ROUNDS, jobOfSize.apply(size), jobOfSize.apply(10 * size));
+        Callable<?> small = jobOfSize.apply(size);
+        Callable<?> tenSmall = () -> {
+            for (int i = 1; i < 10; i++) {
+                small.call();
+            }
+            return small.call();
+        };
+        double[] seconds = Race.best(ROUNDS, tenSmall, jobOfSize.apply(10 * size));
+        seconds[0] /= 10;
         table.row(what, (double) size, seconds[0] * 1e3, seconds[1] * 1e3, seconds[1] / seconds[0]);
         return seconds[1] / seconds[0];
     }

@@ -29,12 +29,13 @@ final class KafkaTable {
     private static final long BYTES = 1_000_000_000;
 
     private static final int PARTITIONS = 4;
-    private static final int ROUNDS = 2;
+    /** In the first two the compiler takes most of a core, which a watch that runs for days does not pay for. */
+    private static final int ROUNDS = 4;
 
     private KafkaTable() {}
 
     static List<Target> run(List<String> inputs) throws Exception {
-        Table table = new Table("input", "watch MB/s", "polling MB/s", "ratio");
+        Table table = new Table("input", "watch MB/s", "polling MB/s", "ratio", "cores busy in watch", "in polling");
         List<Double> ratios = new ArrayList<>();
         try (KafkaBroker broker = KafkaBroker.builder()
                         .setting("log.segment.delete.delay.ms", "0")
@@ -49,10 +50,19 @@ final class KafkaTable {
                         .all()
                         .get();
                 long count = produce(servers, topic, Inputs.split(records), times);
-                double[] seconds =
-                        Race.best(ROUNDS, () -> watch(servers, topic, count), () -> poll(servers, topic, count));
+                double[] cores = new double[2];
+                double[] seconds = Race.best(
+                        ROUNDS,
+                        () -> cores[0] = Race.coresBusy(() -> watch(servers, topic, count)),
+                        () -> cores[1] = Race.coresBusy(() -> poll(servers, topic, count)));
                 double megabytes = times * records.length / 1e6;
-                table.row(Inputs.label(input), megabytes / seconds[0], megabytes / seconds[1], seconds[1] / seconds[0]);
+                table.row(
+                        Inputs.label(input),
+                        megabytes / seconds[0],
+                        megabytes / seconds[1],
+                        seconds[1] / seconds[0],
+                        cores[0],
+                        cores[1]);
                 ratios.add(seconds[1] / seconds[0]);
                 admin.deleteTopics(List.of(topic)).all().get();
             }

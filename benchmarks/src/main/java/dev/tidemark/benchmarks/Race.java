@@ -1,5 +1,6 @@
 package dev.tidemark.benchmarks;
 
+import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
@@ -21,6 +22,15 @@ final class Race {
             }
         }
         return seconds;
+    }
+
+    /** Returns how many of the machine's cores were at work during a job, on average and in any process. */
+    static double coresBusy(Runnable job) {
+        OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        // Each call measures from the one before.
+        system.getCpuLoad();
+        job.run();
+        return system.getCpuLoad() * system.getAvailableProcessors();
     }
 
     /** Returns the bytes that a job allocates, once it has loaded its classes. */
