@@ -1,20 +1,15 @@
 package dev.tidemark.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.internal.table.Conflicts;
+import dev.tidemark.internal.table.TopicTables;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.types.StructType;
@@ -24,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class CatalogOptions {
     private static final String TOPIC = "{topic}";
     private static final String BUILT_IN = "spark_catalog";
-    private static final int LONGEST_TOPIC = 100;
 
     static final Setting<String> CATALOG = Setting.text(
                     "publisher.spark.catalog", "The Spark catalog that holds the tables.")
@@ -81,10 +75,7 @@ final class CatalogOptions {
 
     /** Returns the usual name of a topic's table, then the one that it gets if another topic has that. */
     List<Identifier> names(String topic) {
-        String plain = topic.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "_");
-        String usual = plain.substring(0, Math.min(plain.length(), LONGEST_TOPIC));
-        String digest = UUID.nameUUIDFromBytes(escape(topic).getBytes(UTF_8)).toString();
-        return Stream.of(usual, usual + "_" + digest.substring(0, 8))
+        return Stream.of(TopicTables.usualName(topic), TopicTables.spareName(topic))
                 .map(name -> Identifier.of(database.split("\\.", -1), table.replace(TOPIC, name)))
                 .distinct()
                 .toList();
@@ -93,16 +84,7 @@ final class CatalogOptions {
     Optional<String> location(String topic) {
         // A leading dot could climb out of the folder.
         return Optional.ofNullable(location)
-                .map(text -> text.replace(TOPIC, escape(topic).replaceFirst("^\\.", "%u002e")));
-    }
-
-    /** Returns a topic in characters that any catalog gives back, and that any file system takes for one name. */
-    static String escape(String topic) {
-        return topic.chars()
-                .mapToObj(unit -> unit < 128 && (Character.isLetterOrDigit(unit) || "._-".indexOf(unit) >= 0)
-                        ? Character.toString(unit)
-                        : "%u" + HexFormat.of().toHexDigits((char) unit))
-                .collect(Collectors.joining());
+                .map(text -> text.replace(TOPIC, TopicTables.mark(topic).replaceFirst("^\\.", "%u002e")));
     }
 
     private static StructType parsePartitions(String text) {

@@ -24,8 +24,4 @@ final class FolderNames {
                 .replaceAll(
                         found -> Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(found.group(1)))));
     }
-
-    static boolean isHidden(String name) {
-        return name.startsWith(".") || name.startsWith("_");
-    }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.publish.hive;
 
+import dev.tidemark.internal.fs.Locations;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.table.Column;
 import dev.tidemark.internal.table.TypeText;
@@ -51,9 +52,7 @@ record PartitionKey(String name, String type) {
         if (equals > 0 && FolderNames.unescape(folder.substring(0, equals)).equalsIgnoreCase(name)) {
             return canonical(FolderNames.unescape(folder.substring(equals + 1)));
         }
-        return POSITIONAL.matcher(name).matches() && !FolderNames.isHidden(folder)
-                ? canonical(folder)
-                : Optional.empty();
+        return POSITIONAL.matcher(name).matches() && !Locations.isHidden(folder) ? canonical(folder) : Optional.empty();
     }
 
     /** Hive registers {@code hour=05} of a numeric column as 5, and one bad value can fail every query that prunes. */

@@ -122,7 +122,7 @@ final class PartitionPlanner {
             String child = folder + "/" + name;
             Optional<String> value = keys.get(outerValues.size()).valueOf(name);
             if (value.isEmpty()) {
-                if (!FolderNames.isHidden(name)) {
+                if (!Locations.isHidden(name)) {
                     strays.add(child);
                 }
                 continue;

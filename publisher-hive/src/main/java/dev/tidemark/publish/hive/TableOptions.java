@@ -1,7 +1,5 @@
 package dev.tidemark.publish.hive;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.internal.comment.ColumnComments;
 import dev.tidemark.internal.comment.Comment;
 import dev.tidemark.internal.comment.CommentPlan;
@@ -9,29 +7,22 @@ import dev.tidemark.internal.table.Column;
 import dev.tidemark.internal.table.ColumnPlan;
 import dev.tidemark.internal.table.ColumnPlanner;
 import dev.tidemark.internal.table.Conflicts;
+import dev.tidemark.internal.table.TopicTables;
 import dev.tidemark.note.Note;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the settings say about tables, read once. The export, the plan and the publisher all go through it. */
 final class TableOptions {
-    /** The table property that says whose table it is. */
-    static final String OWNER_PROPERTY = "tidemark.topic";
-
-    private static final int MAX_TOPIC_LENGTH = 100;
-    private static final Pattern NOT_PLAIN = Pattern.compile("[^A-Za-z0-9._-]");
 
     final List<PartitionKey> partitionKeys;
     final String serde;
@@ -61,26 +52,14 @@ final class TableOptions {
         conflicts = settings.get(Conflicts.SETTING);
     }
 
-    /** Returns the topic as the value of {@link #OWNER_PROPERTY}: ASCII, which any metastore's database gives back. */
-    static String ownerMark(String topic) {
-        return NOT_PLAIN
-                .matcher(topic)
-                .replaceAll(found -> found.group()
-                        .chars()
-                        .mapToObj(unit -> "%u" + HexFormat.of().toHexDigits((char) unit))
-                        .collect(Collectors.joining()));
-    }
-
     TableName name(String topic) {
-        return named(plain(topic));
+        return named(TopicTables.usualName(topic));
     }
 
     /** Returns the name for a topic whose usual one another topic has, unless the settings leave no choice. */
     Optional<TableName> spareName(String topic) {
-        String digest = UUID.nameUUIDFromBytes(ownerMark(topic).getBytes(UTF_8)).toString();
-        return table.contains(HiveSettings.TOPIC)
-                ? Optional.of(named(plain(topic) + "_" + digest.substring(0, 8)))
-                : Optional.empty();
+
+        return table.contains(HiveSettings.TOPIC) ? Optional.of(named(TopicTables.spareName(topic))) : Optional.empty();
     }
 
     Optional<String> location(String topic) {
@@ -136,10 +115,5 @@ final class TableOptions {
 
     private TableName named(String topic) {
         return new TableName(database, table.replace(HiveSettings.TOPIC, topic));
-    }
-
-    private static String plain(String topic) {
-        String name = topic.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "_");
-        return name.substring(0, Math.min(name.length(), MAX_TOPIC_LENGTH));
     }
 }

@@ -6,6 +6,7 @@ import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.table.Column;
 import dev.tidemark.internal.table.ColumnPlan;
 import dev.tidemark.internal.table.LakeTable;
+import dev.tidemark.internal.table.TopicTables;
 import dev.tidemark.note.Note;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.schema.Kind;
@@ -40,7 +41,7 @@ final class TablePlanner {
 
     private record Candidate(TableName name, Optional<Table> table) {
         Optional<String> owner() {
-            return table.map(found -> found.getParameters().get(TableOptions.OWNER_PROPERTY));
+            return table.map(found -> found.getParameters().get(TopicTables.OWNER_PROPERTY));
         }
     }
 
@@ -109,12 +110,12 @@ final class TablePlanner {
     /** Returns the table that is marked as a topic's. */
     Optional<Table> ownTable(Metastore metastore, String topic) throws TException {
         Candidate found = find(metastore, topic);
-        return found.owner().equals(Optional.of(TableOptions.ownerMark(topic))) ? found.table() : Optional.empty();
+        return found.owner().equals(Optional.of(TopicTables.mark(topic))) ? found.table() : Optional.empty();
     }
 
     /** The first topic to want a name gets it. One that got its spare name keeps that, even if the usual comes free. */
     private Candidate find(Metastore metastore, String topic) throws TException {
-        Optional<String> mark = Optional.of(TableOptions.ownerMark(topic));
+        Optional<String> mark = Optional.of(TopicTables.mark(topic));
         TableName name = options.name(topic).qualified();
         Candidate usual = new Candidate(name, metastore.table(name));
         Optional<TableName> spareName = options.spareName(topic).map(TableName::qualified);
@@ -127,8 +128,8 @@ final class TablePlanner {
 
     private Optional<String> obstacle(Candidate found, SchemaVersion version) {
         String owner = found.owner().orElse(null);
-        if (owner != null && !owner.equals(TableOptions.ownerMark(version.topic()))) {
-            return Optional.of("by its property " + TableOptions.OWNER_PROPERTY + " it belongs to the topic "
+        if (owner != null && !owner.equals(TopicTables.mark(version.topic()))) {
+            return Optional.of("by its property " + TopicTables.OWNER_PROPERTY + " it belongs to the topic "
                     + JsonText.quote(owner));
         }
         Table table = found.table().orElseThrow();
@@ -217,7 +218,7 @@ final class TablePlanner {
         String path = pathOf(options.location(version.topic()).orElseThrow());
         return metastore.findTable(
                 database,
-                table -> table.getParameters().containsKey(TableOptions.OWNER_PROPERTY)
+                table -> table.getParameters().containsKey(TopicTables.OWNER_PROPERTY)
                         && !table.getParameters()
                                 .entrySet()
                                 .containsAll(ownedBy(version).entrySet())
@@ -295,7 +296,7 @@ final class TablePlanner {
     }
 
     private static Map<String, String> ownedBy(SchemaVersion version) {
-        return Map.of(TableOptions.OWNER_PROPERTY, TableOptions.ownerMark(version.topic()));
+        return Map.of(TopicTables.OWNER_PROPERTY, TopicTables.mark(version.topic()));
     }
 
     private static void report(ColumnPlan plan, Draft draft) {
