@@ -65,7 +65,7 @@ class NotesInExportsTest {
         Schema avro = new Schema.Parser().parse(show("avro"));
         assertThat(avro.getDoc()).isEqualTo("The topic");
         assertThat(avro.getField("id").doc()).isEqualTo(AWKWARD);
-        assertThat(avro.getField("tags").doc()).isEqualTo("$.tags[*]: A tag");
+        assertThat(avro.getField("tags").doc()).isEqualTo("tags[*]: A tag");
         assertThat(avro.getField("by")
                         .schema()
                         .getField("ann")
@@ -77,7 +77,7 @@ class NotesInExportsTest {
                 .containsIgnoringWhitespaces("schema\", \"description\": \"The topic\"")
                 .containsIgnoringWhitespaces("\"items\": {\"description\": \"A tag\"");
         assertThat(JsonSchemaImport.read(show("json-schema"))).isEqualTo(JsonSchemaImport.read(plain));
-        assertThat(show("hive")).contains(">> COMMENT '\\u0024.by.ann.n: A count'\n)\nCOMMENT 'The topic'\n");
+        assertThat(show("hive")).contains(">> COMMENT 'by.ann.n: A count'\n)\nCOMMENT 'The topic'\n");
         assertThat(show("spark")).contains("STRUCT<`n`:BIGINT COMMENT 'A count'>");
         for (String format : FORMATS) {
             assertThat(show(format)).doesNotContain("\0", "\u001b", "\u009b", "\u2028");
@@ -106,7 +106,7 @@ class NotesInExportsTest {
 
         assertThat(show("tree")).contains("by: map");
         for (String format : FORMATS) {
-            assertThat(show(format)).contains(".by.ann.n: Her count");
+            assertThat(show(format)).contains("by.ann.n: Her count");
         }
     }
 }

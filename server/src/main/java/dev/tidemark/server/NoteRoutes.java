@@ -127,7 +127,7 @@ record NoteRoutes(SchemaStore store) implements RouteGroup {
         List<String> tags = new ArrayList<>();
         Members.forEach(cursor, key -> {
             switch (key) {
-                case "description" -> description.append(cursor.text());
+                case "description" -> description.replace(0, description.length(), cursor.text());
                 case "owners" -> readTexts(cursor, owners);
                 case "tags" -> readTexts(cursor, tags);
                 // A note can be sent back as it was served.

@@ -414,7 +414,7 @@ class HivePublisherTest {
                         entry("$", awkward + " [owners: web]"),
                         entry("id", awkward + " next line ."),
                         entry("long", "é".repeat(241) + "... [tags: pii]"),
-                        entry("page", "Where | $.page.tags[*]: A tag"),
+                        entry("page", "Where | page.tags[*]: A tag"),
                         entry("day", "UTC"));
 
         Hive.run(List.of(
@@ -426,7 +426,7 @@ class HivePublisherTest {
         notes.put(SchemaPath.parse("$.ID"), Note.NONE);
         assertThat(way.refresh(store, topic, settings))
                 .containsOnlyKeys("$", "long", "mine", "page", "day")
-                .containsEntry("page", awkward + " | $.page.tags[*]: A tag")
+                .containsEntry("page", awkward + " | page.tags[*]: A tag")
                 .containsEntry("day", "Local")
                 .containsEntry("long", "over a note");
 

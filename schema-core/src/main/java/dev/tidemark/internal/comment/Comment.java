@@ -38,9 +38,14 @@ public final class Comment {
                 .filter(place -> !note.isEmpty())
                 .ifPresent(place -> comments.computeIfAbsent(place, unused -> new Comment())
                         .parts
-                        .add(new Part(place.steps().size() == path.steps().size() ? "" : path + ": ", note))));
+                        .add(new Part(place.steps().size() == path.steps().size() ? "" : lead(path), note))));
         comments.values().forEach(comment -> comment.parts.sort(Comparator.comparing(Part::lead)));
         return comments;
+    }
+
+    /** Does without the path's dollar sign, which SQL would need to escape. */
+    private static String lead(SchemaPath path) {
+        return path.toString().replaceFirst("^\\$\\.?", "") + ": ";
     }
 
     public String text() {
