@@ -1,0 +1,34 @@
+// Calls the server. Every address is relative, so the page also works under a proxy's prefix.
+import { queryOf } from "./address.js";
+
+export class Refusal extends Error {
+  /** @param {number} status @param {string} message */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {string} path @param {State} query @param {AbortSignal} [signal] @returns {Promise<any>} */
+export function get(path, query, signal) {
+  return call(path, query, { signal });
+}
+
+/** @param {string} method @param {string} path @param {State} query @param {string | Blob} [body] */
+export function send(method, path, query, body) {
+  return call(path, query, { method, body, headers: { "Content-Type": "application/json" } });
+}
+
+/** @param {string} path @param {State} query @param {RequestInit} request @returns {Promise<any>} */
+async function call(path, query, request) {
+  // A page that was opened as user:password@host would pass these on, which fetch refuses.
+  const url = new URL(`${path}?${queryOf(query)}`, location.origin + location.pathname);
+  const response = await fetch(url, request).catch((error) => {
+    throw request.signal?.aborted ? error : new Error("The server does not answer. Is it still running?");
+  });
+  if (!response.ok) {
+    const refusal = await response.json().catch(() => ({}));
+    throw new Refusal(response.status, refusal.message ?? `The server answered with status ${response.status}.`);
+  }
+  return response.json();
+}

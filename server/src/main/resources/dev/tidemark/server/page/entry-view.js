@@ -1,0 +1,101 @@
+// The frame of one topic, table or subject: its name, notes and alerts, and its tabs.
+import { entryHref } from "./address.js";
+import { get } from "./api.js";
+import { chainTab } from "./chain-tab.js";
+import { changeList, kindWords, witnessLine } from "./changes.js";
+import { badge, failure, links } from "./controls.js";
+import { diffTab } from "./diff-tab.js";
+import { code, div, el, span } from "./dom.js";
+import { exportTab, sourceTab } from "./export-tab.js";
+import { historyTab } from "./history-tab.js";
+import { noteBox } from "./notes.js";
+import { schemaTab } from "./schema-tab.js";
+import { count, time } from "./words.js";
+
+const ALERTS_IN_SIGHT = 2;
+
+/** @type {[id: string, title: string, tab: Tab, only?: string][]} */
+const TABS = [
+  ["", "Schema", schemaTab],
+  ["history", "History", historyTab],
+  ["diff", "Diff", diffTab],
+  ["export", "Export", exportTab, "topic"],
+  ["source", "Source", sourceTab, "subject"],
+  ["chain", "Upcasters", chainTab, "subject"],
+];
+
+/** @type {View} */
+export async function entryView(address, signal) {
+  const { view, name } = address;
+  /** @type {Entry["get"]} */
+  const getPart = (part, query) => get(`ui/data/${view}/${part}`, { ...query, name }, signal);
+  const summary = await getPart("summary", {});
+  /** @type {Entry} */
+  const entry = { alerts: [], pending: [], ...summary, get: getPart };
+  entry.notes = summary.notes && new Map(summary.notes.map((/** @type {Note} */ note) => [note.path, note]));
+
+  const tabs = TABS.filter(([, , , only = view]) => only === view);
+  const shown = tabs.find(([id]) => id === address.tab) ?? tabs[0];
+  const { version, at } = address.state;
+  const items = tabs.map(([id, text]) => ({
+    id: `tab-${id || "schema"}`,
+    text,
+    href: entryHref(entry, id, { version, at }),
+    current: id === shown[0],
+  }));
+  return [
+    div("title", el("h1", { class: "name" }, name), badge("plain", entry.type), facts(entry)),
+    entry.notes && noteBox(entry, "$"),
+    alerts(entry),
+    pending(entry),
+    links("Views", "tabs", items),
+    await shown[2](entry, address, signal).catch(failure),
+  ];
+}
+
+/** @param {Entry} entry */
+function facts({ versions, time: instant, location, state, schemaType, level }) {
+  return div(
+    "facts",
+    span("", `Version ${versions.at(-1)}`),
+    instant && span("", time(instant)),
+    location && span("", code(location)),
+    state && state !== "live" && span("", badge("warning", state)),
+    schemaType && span("", schemaType === "AVRO" ? "Avro" : "JSON Schema"),
+    level && span("", `Compatibility: ${kindWords(level)}`),
+  );
+}
+
+/** @param {Entry} entry */
+function alerts(entry) {
+  const notices = entry.alerts.map((alert) =>
+    div(
+      `notice alert ${alert.severity}`,
+      el("strong", {}, kindWords(alert.kind)),
+      div(
+        "what",
+        alert.message,
+        div("muted small", `Incident ${alert.incident} since `, time(alert.time), alert.witness && " · ", witnessLine(alert.witness)),
+      ),
+      alert.path && el("a", { href: entryHref(entry, "", { path: alert.path }) }, "Show field"),
+    ),
+  );
+  const rest = notices.slice(ALERTS_IN_SIGHT);
+  return [
+    notices.slice(0, ALERTS_IN_SIGHT),
+    rest.length > 0 && el("details", {}, el("summary", {}, count(rest.length, "more open alert")), rest),
+  ];
+}
+
+/** @param {Entry} entry */
+function pending(entry) {
+  return (
+    entry.pending.length > 0 &&
+    el(
+      "details",
+      {},
+      el("summary", {}, `${count(entry.pending.length, "pending change")}, held back until more records agree`),
+      div("card", changeList(entry.pending, (path) => entryHref(entry, "", { path }))),
+    )
+  );
+}

@@ -1,0 +1,93 @@
+// Shows the view that the address names, and runs the search box.
+import { currentAddress, href } from "./address.js";
+import { catalogView } from "./catalog-view.js";
+import { emptyState, failure } from "./controls.js";
+import { el, fill, settled } from "./dom.js";
+import { entryView } from "./entry-view.js";
+import { inferView } from "./infer-view.js";
+import { searchView } from "./search-view.js";
+
+/** @type {Map<string, View>} */
+const VIEWS = new Map([
+  ["", catalogView],
+  ["search", searchView],
+  ["topic", entryView],
+  ["subject", entryView],
+  ["infer", inferView],
+]);
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const search = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+let showing = new AbortController();
+
+/** @param {boolean} movesFocus */
+async function show(movesFocus) {
+  showing.abort();
+  showing = new AbortController();
+  const { signal } = showing;
+  main.ariaBusy = "true";
+  const content = await build(signal).catch((error) => [
+    el("h1", {}, "This cannot be shown"),
+    failure(error),
+    el("p", {}, el("a", { href: "#/" }, "Back to the catalog")),
+  ]);
+  if (signal.aborted) return;
+
+  const focused = document.activeElement?.id ?? "";
+  fill(main, content);
+  main.ariaBusy = "false";
+  const heading = main.querySelector("h1");
+  document.title = `${heading?.textContent} · Tidemark`;
+  if (movesFocus) {
+    heading?.setAttribute("tabindex", "-1");
+    scrollTo(0, 0);
+    ((focused.startsWith("to-") ? null : document.getElementById(focused)) ?? heading)?.focus();
+  }
+}
+
+/** @param {AbortSignal} signal @returns {Promise<Content>} */
+async function build(signal) {
+  const address = currentAddress();
+  document.getElementById("to-catalog")?.setAttribute("aria-current", String(address.view !== "infer"));
+  document.getElementById("to-infer")?.setAttribute("aria-current", String(address.view === "infer"));
+  if (!typed) search.value = address.view === "search" ? (address.state.q ?? "") : "";
+  const view = VIEWS.get(address.view);
+  return view
+    ? view(address, signal)
+    : [el("h1", {}, "Not found"), emptyState("There is no such page", el("a", { href: "#/" }, "Open the catalog"))];
+}
+
+/** Whether the search box holds text that the address does not have yet. */
+let typed = false;
+
+function runSearch() {
+  if (!typed) return;
+  typed = false;
+  const target = href({ view: "search" }, { q: search.value });
+  // One step of the history for a search, not one for each letter.
+  if (location.hash.startsWith("#/search")) location.replace(target);
+  else location.assign(target);
+}
+
+const searchSoon = settled(150, runSearch);
+search.addEventListener("input", () => {
+  typed = true;
+  searchSoon();
+});
+search.addEventListener("keydown", (event) => {
+  if (event.key === "Enter") runSearch();
+  if (event.key === "ArrowDown") {
+    event.preventDefault();
+    main.querySelector("a")?.focus();
+  }
+});
+addEventListener("keydown", (event) => {
+  const writing = event.target instanceof Element && event.target.matches("input, textarea, select");
+  if (event.key === "/" && !writing && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    search.focus();
+    search.select();
+  }
+});
+addEventListener("hashchange", () => show(true));
+show(false);
