@@ -1,0 +1,73 @@
+package dev.tidemark.server;
+
+import dev.tidemark.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/**
+ * Keeps a large catalog quick. To see that nothing has changed takes a read or two for each topic, which is too much for
+ * each letter of a search. So a large catalog is answered from its last reading while the next is made in the background.
+ * A small one is always read anew.
+ */
+final class CatalogCache {
+    static final int MOST_ENTRIES_READ_ANEW = 100;
+    static final Duration FRESH = Duration.ofSeconds(5);
+    static final Duration USABLE = Duration.ofMinutes(1);
+
+    private static final System.Logger LOG = System.getLogger(CatalogCache.class.getName());
+
+    private record Reading(List<CatalogEntry> entries, Instant time) {}
+
+    private final Supplier<List<CatalogEntry>> reader;
+    private final InstantSource clock;
+    private final Executor background;
+    private final AtomicBoolean refreshing = new AtomicBoolean();
+    private volatile Reading last = new Reading(List.of(), Instant.EPOCH);
+
+    CatalogCache(Supplier<List<CatalogEntry>> reader, InstantSource clock, Executor background) {
+        this.reader = reader;
+        this.clock = clock;
+        this.background = background;
+    }
+
+    /** Returns the entries, by name. */
+    List<CatalogEntry> entries() {
+        Reading known = last;
+        if (!serves(known, USABLE)) {
+            return read();
+        }
+        if (!serves(known, FRESH) && refreshing.compareAndSet(false, true)) {
+            background.execute(this::refresh);
+        }
+        return known.entries();
+    }
+
+    private boolean serves(Reading reading, Duration age) {
+        return reading.entries().size() > MOST_ENTRIES_READ_ANEW
+                && Duration.between(reading.time(), clock.instant()).abs().compareTo(age) < 0;
+    }
+
+    private synchronized List<CatalogEntry> read() {
+        if (!serves(last, FRESH)) {
+            last = new Reading(reader.get(), clock.instant());
+        }
+        return last.entries();
+    }
+
+    private void refresh() {
+        try {
+            read();
+        } catch (StoreException e) {
+            // The next request then reads for itself, and reports the fault if it lasts.
+            last = new Reading(List.of(), Instant.EPOCH);
+            LOG.log(System.Logger.Level.DEBUG, "Cannot refresh the catalog", e);
+        } finally {
+            refreshing.set(false);
+        }
+    }
+}

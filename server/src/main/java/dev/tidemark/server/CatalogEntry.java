@@ -1,0 +1,67 @@
+package dev.tidemark.server;
+
+import dev.tidemark.alert.Alert;
+import dev.tidemark.internal.Timestamps;
+import dev.tidemark.internal.json.JsonObject;
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.json.AlertEvent;
+import dev.tidemark.json.internal.ChangeJson;
+import dev.tidemark.note.Note;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.server.internal.Answer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic, a crawled table or a subject, as the catalog lists it.
+ *
+ * @param outline of its latest version; a stream that is split has alerts, and no version
+ */
+record CatalogEntry(
+        String type,
+        String name,
+        @Nullable Outline outline,
+        List<Alert> alerts,
+        Map<SchemaPath, Note> notes,
+        @Nullable TablePlace table) {
+    static final String TOPIC = "topic";
+    static final String TABLE = "table";
+    static final String SUBJECT = "subject";
+
+    Instant changed() {
+        return outline == null || outline.time() == null ? Instant.MIN : outline.time();
+    }
+
+    Note note(SchemaPath path) {
+        return notes.getOrDefault(path, Note.NONE);
+    }
+
+    JsonObject toJson() {
+        JsonObject json = new JsonObject().text("type", type).text("name", name);
+        if (outline != null) {
+            json.number("version", outline.version()).number("changes", outline.changes());
+            if (!outline.places().isEmpty()) {
+                json.number("paths", outline.places().size());
+            }
+            if (outline.time() != null) {
+                json.text("time", Timestamps.format(outline.time()));
+            }
+            if (outline.gravest() != null) {
+                String list = ChangeJson.write(List.of(outline.gravest()));
+                json.json("change", list.substring(1, list.length() - 1));
+            }
+        }
+        if (table != null) {
+            table.addTo(json);
+        }
+        return addNote(json, note(SchemaPath.root())).json("alerts", Answer.arrayOf(alerts, AlertEvent::write));
+    }
+
+    static JsonObject addNote(JsonObject json, Note note) {
+        return json.text("description", note.description())
+                .json("owners", Answer.arrayOf(note.owners(), JsonText::quote))
+                .json("tags", Answer.arrayOf(note.tags(), JsonText::quote));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.tidemark.server;
+
+import dev.tidemark.alert.Alert;
+import dev.tidemark.internal.state.AlertLog;
+import dev.tidemark.note.TopicNotes;
+import dev.tidemark.registry.SchemaRegistry;
+import dev.tidemark.registry.Scope;
+import dev.tidemark.registry.SubjectVersion;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.SchemaVersion;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads the whole catalog. A version never changes, so each schema is read and outlined once. Not thread-safe. */
+final class CatalogReader {
+    private final SchemaStore store;
+    private final SchemaRegistry registry;
+    private final Map<String, Outline> topics = new HashMap<>();
+    private Map<List<SubjectVersion>, Outline> subjects = Map.of();
+
+    CatalogReader(SchemaStore store, SchemaRegistry registry) {
+        this.store = store;
+        this.registry = registry;
+    }
+
+    List<CatalogEntry> read() {
+        List<CatalogEntry> entries = new ArrayList<>();
+        addTopics(entries);
+        addSubjects(entries);
+        entries.sort(Comparator.comparing(CatalogEntry::name));
+        return entries;
+    }
+
+    private void addTopics(List<CatalogEntry> entries) {
+        forgetIfStoreIsAnother();
+        Map<String, TablePlace> tables = TablePlace.byTopic(store);
+        Set<String> noted = new HashSet<>(TopicNotes.topics(store));
+        Set<String> judged = new HashSet<>(AlertLog.topics(store));
+        for (String topic : store.topics()) {
+            TablePlace table = tables.get(topic);
+            entries.add(new CatalogEntry(
+                    table == null ? CatalogEntry.TOPIC : CatalogEntry.TABLE,
+                    topic,
+                    outline(topic),
+                    judged.remove(topic) ? AlertLog.of(store, topic).open() : List.of(),
+                    noted.contains(topic) ? TopicNotes.of(store, topic).read() : Map.of(),
+                    table));
+        }
+        for (String stream : judged) {
+            List<Alert> open = AlertLog.of(store, stream).open();
+            if (!open.isEmpty()) {
+                entries.add(new CatalogEntry(CatalogEntry.TOPIC, stream, null, open, Map.of(), null));
+            }
+        }
+    }
+
+    /** A store's folder can be deleted and filled again under a running server. Any one version tells. */
+    private void forgetIfStoreIsAnother() {
+        topics.entrySet().stream()
+                .min(Comparator.comparingInt(known -> known.getValue().places().size()))
+                .filter(known -> store.version(known.getKey(), known.getValue().version())
+                        .filter(stored -> stored.time().equals(known.getValue().time()))
+                        .isEmpty())
+                .ifPresent(unused -> topics.clear());
+    }
+
+    private Outline outline(String topic) {
+        Outline known = topics.get(topic);
+        // Asking for a version that does not exist is the one way to learn the current number without its schema.
+        if (known == null || store.version(topic, known.version() + 1).isPresent()) {
+            SchemaVersion current = store.current(topic).orElseThrow();
+            known = Outline.of(current.number(), current.time(), current.changes(), Optional.of(current.schema()));
+            topics.put(topic, known);
+        }
+        return known;
+    }
+
+    private void addSubjects(List<CatalogEntry> entries) {
+        SubjectSchemas schemas = new SubjectSchemas(registry);
+        Map<List<SubjectVersion>, Outline> outlines = new HashMap<>();
+        registry.allVersions("", Scope.LIVE).stream()
+                .collect(Collectors.groupingBy(SubjectVersion::subject))
+                .forEach((subject, versions) -> {
+                    List<SubjectVersion> lastTwo =
+                            List.copyOf(versions.subList(Math.max(0, versions.size() - 2), versions.size()));
+                    SubjectVersion latest = lastTwo.get(lastTwo.size() - 1);
+                    Outline outline = subjects.get(lastTwo);
+                    if (outline == null) {
+                        outline = Outline.of(
+                                latest.version(), null, schemas.changes(lastTwo.get(0), latest), schemas.find(latest));
+                    }
+                    outlines.put(lastTwo, outline);
+                    entries.add(new CatalogEntry(CatalogEntry.SUBJECT, subject, outline, List.of(), Map.of(), null));
+                });
+        subjects = outlines;
+    }
+}

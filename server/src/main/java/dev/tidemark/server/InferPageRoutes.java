@@ -1,0 +1,50 @@
+package dev.tidemark.server;
+
+import dev.tidemark.internal.Failures;
+import dev.tidemark.internal.json.JsonObject;
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.profile.Profile;
+import dev.tidemark.profile.Profiler;
+import dev.tidemark.profile.ReadSummary;
+import dev.tidemark.profile.Rejection;
+import dev.tidemark.server.internal.Answer;
+import dev.tidemark.server.internal.Call;
+import dev.tidemark.server.internal.HttpError;
+import dev.tidemark.server.internal.Route;
+import dev.tidemark.server.internal.RouteGroup;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+
+/** Scans the records that somebody has given the page, with the default settings, and keeps nothing. */
+record InferPageRoutes(int mostBodyBytes) implements RouteGroup {
+    @Override
+    public List<Route> routes() {
+        return List.of(
+                PageRoutes.route("infer", call -> new JsonObject().number("mostBytes", mostBodyBytes)),
+                Route.of("POST /ui/data/infer", "For the page alone.").onlyReads().answers("Any", InferPageRoutes::infer));
+    }
+
+    private static Answer infer(Call call) {
+        Profiler profiler = new Profiler();
+        try {
+            profiler.add(new ByteArrayInputStream(call.bodyBytes()));
+        } catch (IOException e) {
+            throw new HttpError(400, Failures.describe(e));
+        }
+        Profile profile = profiler.profile();
+        ReadSummary summary = profiler.summary();
+        JsonObject json = new JsonObject()
+                .number("rejected", summary.rejectedRecords())
+                .json("rejections", Answer.arrayOf(summary.firstRejections(), InferPageRoutes::toJson))
+                .json("gaps", Answer.arrayOf(summary.gaps(), JsonText::quote));
+        return Answer.json(PathRows.addTo(json, profile.schema(), profile));
+    }
+
+    private static JsonObject toJson(Rejection rejection) {
+        return new JsonObject()
+                .number("line", rejection.place().line().orElseThrow())
+                .text("reason", rejection.reason().toString())
+                .text("detail", rejection.detail());
+    }
+}

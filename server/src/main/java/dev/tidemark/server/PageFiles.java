@@ -1,0 +1,62 @@
+package dev.tidemark.server;
+
+import dev.tidemark.server.internal.Answer;
+import dev.tidemark.server.internal.Call;
+import dev.tidemark.server.internal.HttpError;
+import dev.tidemark.server.internal.Route;
+import dev.tidemark.server.internal.RouteGroup;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Serves the web page's own files, from the jar. */
+final class PageFiles implements RouteGroup {
+    private static final Pattern NAME = Pattern.compile("[a-z-]+\\.(js|css|svg)");
+    private static final Map<String, String> MEDIA_TYPES =
+            Map.of("html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
+    /** Nothing from another host, nothing inline, and no way for a script to turn a string into markup. */
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'; trusted-types 'none'";
+
+    /**
+     * Returns the page if a browser asks. {@code text/html} would not tell: Java's {@code HttpURLConnection}, which the
+     * registry's clients use, accepts that by default.
+     */
+    static Optional<Answer> index(Call call) {
+        return call.header("Accept")
+                .filter(accepted -> accepted.contains("application/xhtml+xml"))
+                .flatMap(unused -> read("index.html"));
+    }
+
+    @Override
+    public List<Route> routes() {
+        return List.of(Route.of("GET /ui/{file}", "Get a file of the page.")
+                .answers(
+                        "Any",
+                        call -> Optional.of(call.path("file"))
+                                .filter(NAME.asMatchPredicate())
+                                .flatMap(PageFiles::read)
+                                .orElseThrow(() -> new HttpError(404, "The page has no such file"))));
+    }
+
+    private static Optional<Answer> read(String name) {
+        try (InputStream file = PageFiles.class.getResourceAsStream("page/" + name)) {
+            if (file == null) {
+                return Optional.empty();
+            }
+            return Optional.of(new Answer(
+                    new String(file.readAllBytes(), UTF_8),
+                    MEDIA_TYPES.get(name.substring(name.indexOf('.') + 1)) + ";charset=utf-8",
+                    Map.of("Content-Security-Policy", POLICY)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.tidemark.server;
+
+import dev.tidemark.internal.json.JsonObject;
+import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.profile.Profile;
+import dev.tidemark.schema.Kind;
+import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.server.internal.Answer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A schema as the page draws it: one row a path, each naming its parent's row. The list is flat, and a row holds only its
+ * last step, so that neither its nesting nor its size grows with the depth.
+ */
+final class PathRows {
+    private PathRows() {}
+
+    /** Adds {@code rows} and, with a profile, {@code records}. */
+    static JsonObject addTo(JsonObject json, Schema schema, @Nullable Profile counts) {
+        Map<SchemaPath, Integer> places = new HashMap<>();
+        StringJoiner rows = new StringJoiner(",", "[", "]");
+        schema.walk((path, at, field) -> {
+            JsonObject row = new JsonObject()
+                    .number("parent", path.parent().map(places::get).orElse(-1))
+                    .text("step", step(path))
+                    .text("label", label(path))
+                    .text("type", at.type().toString())
+                    .json("kinds", Answer.arrayOf(at.kinds(), kind -> kind(path, at, kind, counts)));
+            if (at.isPinned()) {
+                row.json("pinned", true);
+            }
+            if (field != null) {
+                row.json("required", field.required());
+            }
+            double presence = counts == null ? Double.NaN : counts.presence(path);
+            if (Double.isFinite(presence)) {
+                row.json("presence", presence);
+            }
+            places.put(path, places.size());
+            rows.add(row.toString());
+        });
+        return (counts == null ? json : json.number("records", counts.records())).json("rows", rows);
+    }
+
+    private static JsonObject kind(SchemaPath path, Schema at, Kind kind, @Nullable Profile counts) {
+        JsonObject json = new JsonObject()
+                .text("kind", kind.toString())
+                .number("count", counts == null ? 0 : counts.count(path, kind));
+        return at.fits(kind) ? json : json.json("conflict", true);
+    }
+
+    private static String step(SchemaPath path) {
+        return switch (path.step()) {
+            case ROOT -> "$";
+            case FIELD -> SchemaPath.root().field(path.name()).toString().substring(1);
+            case MAP_VALUE -> ".*";
+            case ELEMENT -> "[*]";
+        };
+    }
+
+    private static String label(SchemaPath path) {
+        String name = path.name();
+        return switch (path.step()) {
+            case ROOT -> "root";
+            case FIELD -> name.isEmpty() || !name.equals(name.strip()) ? JsonText.quote(name) : JsonText.printable(name);
+            case MAP_VALUE -> "value";
+            case ELEMENT -> "element";
+        };
+    }
+}

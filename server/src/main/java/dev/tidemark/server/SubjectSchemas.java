@@ -1,0 +1,48 @@
+package dev.tidemark.server;
+
+import dev.tidemark.avro.internal.AvroImport;
+import dev.tidemark.avro.internal.compatibility.AvroDocument;
+import dev.tidemark.jsonschema.JsonSchemaImport;
+import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaDocument;
+import dev.tidemark.registry.RegistryException;
+import dev.tidemark.registry.SchemaRegistry;
+import dev.tidemark.registry.SubjectVersion;
+import dev.tidemark.schema.Change;
+import dev.tidemark.schema.Schema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import java.util.LinkedHashSet;
+/** Reads registered schemas as fields and kinds, so that they are shown, searched and compared as inferred ones are. */
+record SubjectSchemas(SchemaRegistry registry) {
+    /** Throws {@link IllegalArgumentException} for a schema whose structure cannot be told, such as an endless one. */
+    Schema read(SubjectVersion version) {
+        String text = version.schema().text();
+        Map<String, String> referenced = registry.referencedTexts(version.id());
+        return switch (version.schema().type()) {
+            case AVRO ->
+                AvroImport.ofReader(AvroDocument.parse(text, new LinkedHashSet<>(referenced.values()))
+                        .schema());
+            case JSON ->
+                JsonSchemaImport.read(JsonSchemaDocument.bundle(text, referenced))
+                        .schema();
+        };
+    }
+
+    Optional<Schema> find(SubjectVersion version) {
+        try {
+            return Optional.of(read(version));
+        } catch (IllegalArgumentException | RegistryException unreadableOrJustDeleted) {
+            return Optional.empty();
+        }
+    }
+
+    List<Change> changes(SubjectVersion before, SubjectVersion after) {
+        return before.equals(after)
+                ? List.of()
+                : find(before)
+                        .flatMap(old -> find(after).map(next -> old.diff(next).changes()))
+                        .orElse(List.of());
+    }
+}
