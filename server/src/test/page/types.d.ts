@@ -8,14 +8,46 @@ type View = (address: Address, signal: AbortSignal) => Promise<Content>;
 type Tab = (entry: Entry, address: Address, signal: AbortSignal) => Promise<Content>;
 
 type Witness = { source: string; line?: number; partition?: number; offset?: number; sender?: Record<string, string> };
-type Note = { path: string; description?: string; owners?: string[]; tags?: string[] };
-type Alert = { incident: number; kind: string; severity: string; time: string; message: string; path?: string; witness?: Witness };
-type Change = { kind: string; path: string; severity: string; from?: string; to?: string; witness?: Witness; records?: number; needed?: number };
+type Note = {
+  path: string;
+  description?: string;
+  owners?: string[];
+  tags?: string[];
+  etag?: string;
+  inSchema?: boolean;
+};
+type Alert = {
+  incident: number;
+  kind: string;
+  severity: string;
+  time: string;
+  message: string;
+  path?: string;
+  witness?: Witness;
+};
+type Change = {
+  kind: string;
+  path: string;
+  severity: string;
+  from?: string;
+  to?: string;
+  witness?: Witness;
+  records?: number;
+  needed?: number;
+};
 type Arrival = { is: string; version: number; time: string; witness?: Witness; revertedIn?: number };
-type Version = { version: number; time?: string; id?: number; changes: Change[]; changesOmitted?: number; compatibility?: { backward: boolean; forward: boolean; hive: string } };
+type Version = {
+  version: number;
+  time?: string;
+  id?: number;
+  changes: Change[];
+  changesOmitted?: number;
+  compatibility?: { backward: boolean; forward: boolean; hive: string };
+};
 
 type Named = { type: string; name: string; time?: string; location?: string; state?: string };
-type Listed = Named & Partial<Note> & { version?: number; paths?: number; changes?: number; change?: Change; alerts: Alert[] };
+type Listed = Named &
+  Partial<Note> & { version?: number; paths?: number; changes?: number; change?: Change; alerts: Alert[] };
 type Catalog = { total: number; types: Record<string, number>; entries: Listed[] };
 type Hit = Named & Note & { kind?: string };
 type Entry = Named & {
@@ -31,9 +63,22 @@ type Entry = Named & {
   get: (part: string, query: State) => Promise<any>;
 };
 
-type Row = { parent: number; step: string; label: string; type: string; pinned?: boolean; required?: boolean; presence?: number; kinds: { kind: string; count: number; conflict?: boolean }[] };
+type Row = {
+  parent: number;
+  step: string;
+  label: string;
+  type: string;
+  pinned?: boolean;
+  required?: boolean;
+  presence?: number;
+  kinds: { kind: string; count: number; conflict?: boolean }[];
+};
 type Paths = { version: number; records?: number; rows: Row[] };
-type Inferred = Paths & { rejected: number; rejections: { line: number; reason: string; detail: string }[]; gaps: string[] };
+type Inferred = Paths & {
+  rejected: number;
+  rejections: { line: number; reason: string; detail: string }[];
+  gaps: string[];
+};
 type PathNode = {
   row: Row;
   index: number;
@@ -47,8 +92,17 @@ type PathNode = {
   before?: Row;
 };
 
-type Source = { version: number; id: number; schema: string; schemaType?: string; references?: { name: string; subject: string; version: number }[] };
-type StepVerdict = { from: number; to: number; status: string } & Record<"reasons" | "reasonsDown" | "lossesUp" | "lossesDown", string[]>;
+type Source = {
+  version: number;
+  id: number;
+  schema: string;
+  schemaType?: string;
+  references?: { name: string; subject: string; version: number }[];
+};
+type StepVerdict = { from: number; to: number; status: string } & Record<
+  "reasons" | "reasonsDown" | "lossesUp" | "lossesDown",
+  string[]
+>;
 
 interface JSON {
   rawJSON(text: string): unknown;

@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.cli.Blame.Arrival;
+import dev.tidemark.internal.state.Blame;
+import dev.tidemark.internal.state.Blame.Arrival;
 import dev.tidemark.internal.KafkaSettings;
 import dev.tidemark.internal.Suggestions;
 import dev.tidemark.internal.json.JsonObject;
@@ -114,7 +115,7 @@ final class BlameCommand extends BaseCommand {
                         .max()
                         .orElse(0));
         StringBuilder lines = new StringBuilder();
-        arrivals.forEach(arrival -> lines.append(format.isJson() ? json(arrival) : text(arrival, width))
+        arrivals.forEach(arrival -> lines.append(format.isJson() ? arrival.toJson() : text(arrival, width))
                 .append('\n'));
         pending.forEach(
                 held -> lines.append(format.isJson() ? json(held) : held).append('\n'));
@@ -135,15 +136,6 @@ final class BlameCommand extends BaseCommand {
 
     private static JsonObject json(Trait trait) {
         return new JsonObject().text("path", trait.path().toString()).text("is", trait.aspect());
-    }
-
-    private static JsonObject json(Arrival arrival) {
-        JsonObject json =
-                json(arrival.trait()).number("version", arrival.version()).text("time", Words.time(arrival.time()));
-        if (arrival.revertedIn() != 0) {
-            json.number("revertedIn", arrival.revertedIn());
-        }
-        return WitnessJson.addTo(json, arrival.witness());
     }
 
     private static JsonObject json(PendingChange held) {

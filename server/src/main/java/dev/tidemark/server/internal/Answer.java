@@ -19,8 +19,13 @@ public record Answer(String body, @Nullable String mediaType, Map<String, String
     }
 
     public static <T> Answer array(Collection<T> items, Function<T, Object> json) {
+        return json(arrayOf(items, json));
+    }
+
+    /** Returns a JSON array, for a part of an answer. */
+    public static <T> String arrayOf(Collection<T> items, Function<T, Object> json) {
         StringJoiner array = new StringJoiner(",", "[", "]");
         items.forEach(item -> array.add(json.apply(item).toString()));
-        return json(array);
+        return array.toString();
     }
 }

@@ -77,8 +77,17 @@ public final class Call {
         }
     }
 
-    /** Returns the body, which must be declared as JSON, be in UTF-8, and be within the limit. */
+    /** Returns the body, which must be in UTF-8. */
     public String bodyText() {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bodyBytes())).toString();
+        } catch (CharacterCodingException e) {
+            throw new HttpError(400, "Cannot read the request's body: it is not UTF-8");
+        }
+    }
+
+    /** Returns the body, which must be declared as JSON and be within the limit. */
+    public byte[] bodyBytes() {
         String type = context.contentType();
         if (type == null || !BODY_TYPE.matcher(type).matches()) {
             throw new HttpError(
@@ -92,9 +101,7 @@ public final class Call {
             if (bytes.length > mostBodyBytes) {
                 throw tooLarge();
             }
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (CharacterCodingException e) {
-            throw new HttpError(400, "Cannot read the request's body: it is not UTF-8");
+            return bytes;
         } catch (IOException e) {
             throw new HttpError(400, "Cannot read the request's body: " + Failures.describe(e));
         }

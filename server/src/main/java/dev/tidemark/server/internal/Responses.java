@@ -42,7 +42,12 @@ final class Responses {
     }
 
     static boolean isRegistryPath(String path) {
-        return !path.startsWith("/api/");
+        return !path.startsWith("/api/") && !isPagePath(path);
+    }
+
+    /** The page's files and data are no part of the API, and change with the page. */
+    static boolean isPagePath(String path) {
+        return path.startsWith("/ui/");
     }
 
     void send(Context context, Answer answer) {

@@ -14,9 +14,9 @@ export function get(path, query, signal) {
   return call(path, query, { signal });
 }
 
-/** @param {string} method @param {string} path @param {State} query @param {string | Blob} [body] */
-export function send(method, path, query, body) {
-  return call(path, query, { method, body, headers: { "Content-Type": "application/json" } });
+/** @param {string} method @param {string} path @param {State} query @param {string | Blob} body @param {Record<string, string>} headers */
+export function send(method, path, query, body, headers = {}) {
+  return call(path, query, { method, body, headers: { "Content-Type": "application/json", ...headers } });
 }
 
 /** @param {string} path @param {State} query @param {RequestInit} request @returns {Promise<any>} */

@@ -17,7 +17,12 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
   // In a declared schema, several kinds are a union that somebody meant.
   const declared = entry?.type === "subject";
   const conflicted = declared ? [] : nodes.filter((node) => conflicts(node.row).length > 0);
-  const marks = { declared, hiding: ancestors(conflicted), alerted: nodesAt(entry?.alerts.map((alert) => alert.path)), noted: noted() };
+  const marks = {
+    declared,
+    hiding: ancestors(conflicted),
+    alerted: nodesAt(entry?.alerts.map((alert) => alert.path)),
+    noted: noted(),
+  };
   const panel = el("aside", { class: "card panel", "aria-label": "Selected field" });
   const status = el("span", { class: "muted", role: "status" });
   const tree = new Tree("Schema", nodes, (node) => cells(node, marks), settled(100, showSelected, signal));
@@ -89,7 +94,13 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
       "split",
       div(
         schema.records ? "card schema counted" : "card schema",
-        div("row heading", span("key", "Field"), span("type", "Type"), span("presence", "Presence"), span("shares", "Type shares")),
+        div(
+          "row heading",
+          span("key", "Field"),
+          span("type", "Type"),
+          span("presence", "Presence"),
+          span("shares", "Type shares"),
+        ),
         tree.element,
         div(
           "foot",
@@ -133,7 +144,11 @@ function cells(node, { declared, hiding, alerted, noted }) {
       alerted.has(node) && badge("warning", "alert"),
     ],
     cells: [
-      span("type", kindName(row.type), [...others, ...(nullable ? ["null"] : [])].map((kind) => [" | ", kindName(kind)])),
+      span(
+        "type",
+        kindName(row.type),
+        [...others, ...(nullable ? ["null"] : [])].map((kind) => [" | ", kindName(kind)]),
+      ),
       span(
         "presence",
         row.presence === undefined

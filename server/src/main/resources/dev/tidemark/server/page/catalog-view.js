@@ -76,7 +76,7 @@ function entries(listed) {
         "line",
         el("a", { class: "name", href: entry.version !== undefined && entryHref(entry) }, entry.name),
         span("muted small", entry.type),
-        entry.state && entry.state !== "live" && badge("warning", entry.state),
+        entry.state && badge("warning", entry.state),
         noteLabels(entry),
       ),
       (entry.description || entry.location) && div("muted small clip", entry.description || entry.location),
@@ -94,7 +94,12 @@ function latestChange({ version, change, changes = 0, time: instant }) {
   if (version === undefined) return span("muted", "No schema of its own");
   return [
     div("clip", change ? changeSummary(change) : span("muted", version === 1 ? "First version" : "Same structure")),
-    div("muted small", instant && time(instant), instant && changes > 1 && " · ", changes > 1 && count(changes, "change")),
+    div(
+      "muted small",
+      instant && time(instant),
+      instant && changes > 1 && " · ",
+      changes > 1 && count(changes, "change"),
+    ),
   ];
 }
 
@@ -112,7 +117,10 @@ function alerts(open) {
 /** @param {string | undefined} q @param {string} type */
 function nothing(q, type) {
   if (q) {
-    return emptyState("No name matches", el("a", { href: href({ view: "search" }, { q }) }, "Search the fields and notes"));
+    return emptyState(
+      "No name matches",
+      el("a", { href: href({ view: "search" }, { q }) }, "Search the fields and notes"),
+    );
   }
   return emptyState(
     type ? `No ${type}s yet` : "Nothing here yet",

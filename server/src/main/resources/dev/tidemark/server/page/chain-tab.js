@@ -28,7 +28,11 @@ export async function chainTab(entry, address, signal) {
       versionChoice("chain", "Chain", { ...entry, versions: chains }, version, (chosen) => go({ chain: chosen })),
       declared.versionField && span("muted", "A record's version is in ", code(declared.versionField)),
     ),
-    el("ol", { class: "timeline" }, steps.map((verdict, i) => step(entry, verdict, declared.steps[i].ops))),
+    el(
+      "ol",
+      { class: "timeline" },
+      steps.map((verdict, i) => step(entry, verdict, declared.steps[i].ops)),
+    ),
     textBox(indented(chain), `${entry.name}.chain.json`),
   ];
 }
@@ -52,7 +56,11 @@ function step(entry, { from, to, status, reasons, reasonsDown, lossesUp, lossesD
       div(
         "line",
         Object.entries(settings).map(([name, value]) =>
-          span("", span("muted", `${name} `), code(typeof value === "string" && value.startsWith("$") ? value : JSON.stringify(value))),
+          span(
+            "",
+            span("muted", `${name} `),
+            code(typeof value === "string" && value.startsWith("$") ? value : JSON.stringify(value)),
+          ),
         ),
       ),
     ),

@@ -53,7 +53,8 @@ export function changeList(changes, hrefOf) {
         el("a", { class: "path", href: hrefOf(change.path) }, change.path),
         " ",
         whatHappened(change),
-        change.needed !== undefined && span("muted", ` · ${number(change.records ?? 0)} of ${number(change.needed)} records`),
+        change.needed !== undefined &&
+          span("muted", ` · ${number(change.records ?? 0)} of ${number(change.needed)} records`),
       ),
       witnessLine(change.witness),
     ),

@@ -60,7 +60,8 @@ export function pager(address, size, total) {
     el(
       "nav",
       { class: "pager", "aria-label": "Pages" },
-      offset < total && span("muted", `${number(offset + 1)}–${number(Math.min(total, offset + size))} of ${number(total)}`),
+      offset < total &&
+        span("muted", `${number(offset + 1)}–${number(Math.min(total, offset + size))} of ${number(total)}`),
       step("Previous", Math.min(page - 1, Math.ceil(total / size)), page > 1),
       step("Next", page + 1, offset + size < total),
     )
@@ -72,8 +73,26 @@ export function table(headings, rows, classes) {
   return el(
     "table",
     { class: classes },
-    el("thead", {}, el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading)))),
-    el("tbody", {}, rows.map((cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell))))),
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        headings.map((heading) => el("th", { scope: "col" }, heading)),
+      ),
+    ),
+    el(
+      "tbody",
+      {},
+      rows.map((cells) =>
+        el(
+          "tr",
+          {},
+          cells.map((cell) => el("td", {}, cell)),
+        ),
+      ),
+    ),
   );
 }
 

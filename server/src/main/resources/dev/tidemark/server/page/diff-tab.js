@@ -39,11 +39,20 @@ export async function diffTab(entry, address) {
       return many > 0 && badge(change, `${number(many)} ${change}`);
     }),
     span("spring"),
-    el("label", {}, el("input", { id: "whole", type: "checkbox", checked: whole, onchange: () => go({ show: whole ? "" : "all" }) }), "Show unchanged fields"),
+    el(
+      "label",
+      {},
+      el("input", { id: "whole", type: "checkbox", checked: whole, onchange: () => go({ show: whole ? "" : "all" }) }),
+      "Show unchanged fields",
+    ),
   );
   if (changed.length === 0 && !whole) {
-    const advice = entry.type === "subject" && from !== to ? " Their sources can still differ in defaults, symbols or limits." : "";
-    return [toolbar, emptyState("No difference", `Versions ${from} and ${to} have the same fields and types.${advice}`)];
+    const advice =
+      entry.type === "subject" && from !== to ? " Their sources can still differ in defaults, symbols or limits." : "";
+    return [
+      toolbar,
+      emptyState("No difference", `Versions ${from} and ${to} have the same fields and types.${advice}`),
+    ];
   }
   return [
     toolbar,
@@ -55,7 +64,10 @@ export async function diffTab(entry, address) {
     listed &&
       listed.total > 0 && [
         el("h2", { class: "section" }, "Changes, and the first record that showed each"),
-        div("card", changeList(listed.changes, (path) => entryHref(entry, "", { version: to, path }))),
+        div(
+          "card",
+          changeList(listed.changes, (path) => entryHref(entry, "", { version: to, path })),
+        ),
         pager(address, PAGE, listed.total),
       ],
   ];

@@ -8,7 +8,7 @@ import { diffTab } from "./diff-tab.js";
 import { code, div, el, span } from "./dom.js";
 import { exportTab, sourceTab } from "./export-tab.js";
 import { historyTab } from "./history-tab.js";
-import { noteBox } from "./notes.js";
+import { noteBox, readNotes } from "./notes.js";
 import { schemaTab } from "./schema-tab.js";
 import { count, time } from "./words.js";
 
@@ -29,10 +29,12 @@ export async function entryView(address, signal) {
   const { view, name } = address;
   /** @type {Entry["get"]} */
   const getPart = (part, query) => get(`ui/data/${view}/${part}`, { ...query, name }, signal);
-  const summary = await getPart("summary", {});
+  const [summary, notes] = await Promise.all([
+    getPart("summary", {}),
+    view === "topic" ? readNotes(name, signal) : undefined,
+  ]);
   /** @type {Entry} */
-  const entry = { alerts: [], pending: [], ...summary, get: getPart };
-  entry.notes = summary.notes && new Map(summary.notes.map((/** @type {Note} */ note) => [note.path, note]));
+  const entry = { alerts: [], pending: [], ...summary, notes, get: getPart };
 
   const tabs = TABS.filter(([, , , only = view]) => only === view);
   const shown = tabs.find(([id]) => id === address.tab) ?? tabs[0];
@@ -48,6 +50,7 @@ export async function entryView(address, signal) {
     entry.notes && noteBox(entry, "$"),
     alerts(entry),
     pending(entry),
+    strayNotes(entry),
     links("Views", "tabs", items),
     await shown[2](entry, address, signal).catch(failure),
   ];
@@ -60,7 +63,7 @@ function facts({ versions, time: instant, location, state, schemaType, level }) 
     span("", `Version ${versions.at(-1)}`),
     instant && span("", time(instant)),
     location && span("", code(location)),
-    state && state !== "live" && span("", badge("warning", state)),
+    state && span("", badge("warning", state)),
     schemaType && span("", schemaType === "AVRO" ? "Avro" : "JSON Schema"),
     level && span("", `Compatibility: ${kindWords(level)}`),
   );
@@ -75,7 +78,13 @@ function alerts(entry) {
       div(
         "what",
         alert.message,
-        div("muted small", `Incident ${alert.incident} since `, time(alert.time), alert.witness && " · ", witnessLine(alert.witness)),
+        div(
+          "muted small",
+          `Incident ${alert.incident} since `,
+          time(alert.time),
+          alert.witness && " · ",
+          witnessLine(alert.witness),
+        ),
       ),
       alert.path && el("a", { href: entryHref(entry, "", { path: alert.path }) }, "Show field"),
     ),
@@ -95,7 +104,26 @@ function pending(entry) {
       "details",
       {},
       el("summary", {}, `${count(entry.pending.length, "pending change")}, held back until more records agree`),
-      div("card", changeList(entry.pending, (path) => entryHref(entry, "", { path }))),
+      div(
+        "card",
+        changeList(entry.pending, (path) => entryHref(entry, "", { path })),
+      ),
+    )
+  );
+}
+
+/** A revert, or a struct that became a map, leaves notes that no field of the tree leads to. @param {Entry} entry */
+function strayNotes(entry) {
+  const items = [...(entry.notes?.values() ?? [])]
+    .filter((note) => !note.inSchema)
+    .map(({ path }) => el("li", {}, span("path", path), div("what", noteBox(entry, path))));
+  return (
+    items.length > 0 &&
+    el(
+      "details",
+      {},
+      el("summary", {}, `${count(items.length, "note")} on paths that the latest version lacks`),
+      div("card", el("ul", { class: "changes" }, items)),
     )
   );
 }

@@ -48,12 +48,27 @@ export async function exportTab(entry, address) {
 /** @type {Tab} */
 export async function sourceTab(entry, address) {
   /** @type {Source} */
-  const { version, id, schema, schemaType, references = [] } = await entry.get("source", { version: address.state.version });
+  const {
+    version,
+    id,
+    schema,
+    schemaType,
+    references = [],
+  } = await entry.get("source", { version: address.state.version });
   const referred = references.map((reference) =>
-    el("a", { href: entryHref({ type: "subject", name: reference.subject }, "source", { version: reference.version }) }, reference.name),
+    el(
+      "a",
+      { href: entryHref({ type: "subject", name: reference.subject }, "source", { version: reference.version }) },
+      reference.name,
+    ),
   );
   return [
-    div("toolbar", versions(entry, version), span("muted", `id ${id}`), referred.length > 0 && [span("muted", "refers to"), referred]),
+    div(
+      "toolbar",
+      versions(entry, version),
+      span("muted", `id ${id}`),
+      referred.length > 0 && [span("muted", "refers to"), referred],
+    ),
     textBox(indented(schema), `${entry.name}.${schemaType === "JSON" ? "schema.json" : "avsc"}`),
   ];
 }

@@ -32,11 +32,17 @@ export function fieldPanel({ row, path, parent }, onSaved, entry) {
     row.required !== undefined &&
       section(
         "Presence",
-        div("line", row.required ? "Required" : "Optional", span("spring"), row.presence !== undefined && span("share", percent(row.presence))),
+        div(
+          "line",
+          row.required ? "Required" : "Optional",
+          span("spring"),
+          row.presence !== undefined && span("share", percent(row.presence)),
+        ),
         row.presence !== undefined && presenceBar(row.presence),
       ),
     section(row.pinned ? `Types, pinned to ${row.type} by a hint` : "Types", kinds, sharesBar(row)),
-    entry?.notes && parent && [section("Notes", noteBox(entry, path, onSaved)), section("First seen", arrivals(entry, path))],
+    entry?.notes &&
+      parent && [section("Notes", noteBox(entry, path, onSaved)), section("First seen", arrivals(entry, path))],
   ];
 }
 
@@ -60,7 +66,11 @@ function arrivals(entry, path) {
       div(
         "line",
         kindName(is),
-        el("a", { href: version === 1 ? entryHref(entry, "", { version, path }) : entryHref(entry, "diff", { to: version }) }, `version ${version}`),
+        el(
+          "a",
+          { href: version === 1 ? entryHref(entry, "", { version, path }) : entryHref(entry, "diff", { to: version }) },
+          `version ${version}`,
+        ),
         span("spring"),
         span("muted small", time(instant)),
       ),

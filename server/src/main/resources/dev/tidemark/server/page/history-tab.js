@@ -12,7 +12,11 @@ export async function historyTab(entry, address) {
   /** @type {Version[]} */
   const versions = await entry.get("versions", pageOf(address, PAGE));
   return [
-    el("ol", { class: "timeline" }, versions.map((version) => step(entry, version))),
+    el(
+      "ol",
+      { class: "timeline" },
+      versions.map((version) => step(entry, version)),
+    ),
     pager(address, PAGE, entry.versions.length),
   ];
 }
@@ -35,7 +39,10 @@ function step(entry, { version, time: instant, id, changes, changesOmitted, comp
     ),
     changes.length === 0
       ? el("p", { class: "muted" }, first ? "The first schema." : "No field or type changed.")
-      : div("card", changeList(changes, (path) => entryHref(entry, "", { version, path }))),
+      : div(
+          "card",
+          changeList(changes, (path) => entryHref(entry, "", { version, path })),
+        ),
     changesOmitted !== undefined && el("p", {}, el("a", { href: diff }, `and ${count(changesOmitted, "more change")}`)),
   );
 }

@@ -36,7 +36,10 @@ export async function inferView(_, signal) {
       (inferred.rejected > 0 || inferred.gaps.length > 0) && rejections(inferred),
       inferred.records
         ? schemaBrowser(inferred, currentAddress(), signal, el("h2", {}, name ? `The schema of ${name}` : "Its schema"))
-        : emptyState("No record was found", "A record is a JSON object. Give one a line, several in a row, or an array of them."),
+        : emptyState(
+            "No record was found",
+            "A record is a JSON object. Give one a line, several in a row, or an array of them.",
+          ),
     ];
   }
 
@@ -65,7 +68,13 @@ export async function inferView(_, signal) {
   const box = div(
     "card drop",
     text,
-    div("foot", span("muted", "Paste records, or drop a file. This server reads them and stores nothing."), span("spring"), button("Choose a file", () => picker.click()), picker),
+    div(
+      "foot",
+      span("muted", "Paste records, or drop a file. This server reads them and stores nothing."),
+      span("spring"),
+      button("Choose a file", () => picker.click()),
+      picker,
+    ),
   );
   acceptDrops(box, inferFile, signal);
   text.value = lastText;
@@ -85,7 +94,8 @@ function acceptDrops(box, take, signal) {
     box.classList.toggle("over", event.type === "dragover");
     if (event.type === "drop") take(event.dataTransfer.files[0]);
   }
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) addEventListener(type, follow, { signal });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"]))
+    addEventListener(type, follow, { signal });
 }
 
 /** @param {Inferred} inferred */

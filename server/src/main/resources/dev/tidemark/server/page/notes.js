@@ -1,11 +1,29 @@
 // Shows and edits the description, owners and tags of a topic or a field.
 import { encodeName, href } from "./address.js";
-import { Refusal, send } from "./api.js";
+import { get, Refusal, send } from "./api.js";
 import { button, failure } from "./controls.js";
 import { div, el, fill } from "./dom.js";
 
 /** Forms that are open, so that a look at another field or tab loses no text. @type {Map<string, Note>} */
 const drafts = new Map();
+
+/** @param {string} topic */
+function routeOf(topic) {
+  return `api/v1/topics/${encodeName(topic)}/notes`;
+}
+
+/** Returns nothing for the two names that a browser cannot put in a path. @param {string} topic @param {AbortSignal} [signal] */
+export async function readNotes(topic, signal) {
+  if (topic === "." || topic === "..") return undefined;
+  /** @type {Note[]} */
+  const notes = await get(routeOf(topic), {}, signal);
+  return new Map(notes.map((note) => [note.path, note]));
+}
+
+/** @param {Note} note */
+function wordsOf({ description, owners = [], tags = [] }) {
+  return [description, ...owners.map((owner) => `@${owner}`), ...tags.map((tag) => `#${tag}`)].join(" ").trim();
+}
 
 /** @param {Partial<Note>} note */
 export function noteLabels({ owners = [], tags = [] }) {
@@ -39,22 +57,38 @@ export function noteBox(entry, path, onSaved) {
   }
 
   /** @param {Note} note */
-  async function save({ description, owners = [], tags = [] }) {
-    const route = `api/v1/topics/${encodeName(entry.name)}/notes`;
-    if (description || owners.length > 0 || tags.length > 0) {
-      await send("PUT", route, { path }, JSON.stringify({ description, owners, tags }));
-      entry.notes?.set(path, { path, description, owners, tags });
-    } else if (entry.notes?.has(path)) {
-      await send("DELETE", route, { path });
-      entry.notes.delete(path);
+  async function save({ description, owners, tags, etag }) {
+    const body = JSON.stringify({ description, owners, tags });
+    /** @type {Record<string, string>} */
+    const unchanged = etag ? { "If-Match": etag } : { "If-None-Match": "*" };
+    try {
+      /** @type {Note} */
+      const saved = await send("PUT", routeOf(entry.name), { path }, body, unchanged);
+      if (wordsOf(saved)) entry.notes?.set(path, saved);
+      else entry.notes?.delete(path);
+      close();
+      onSaved?.();
+    } catch (error) {
+      if (!(error instanceof Refusal && error.status === 412)) throw error;
+      entry.notes = await readNotes(entry.name);
+      const theirs = entry.notes?.get(path);
+      const draft = { path, description, owners, tags, etag: theirs?.etag };
+      const theirEdit = theirs ? `changed this note to “${wordsOf(theirs)}”` : "removed this note";
+      drafts.set(key, draft);
+      edit(draft);
+      box
+        .querySelector(".problem")
+        ?.append(failure(`Not saved: somebody has just ${theirEdit}. Save again to replace it.`));
+      box.querySelector("textarea")?.focus();
     }
-    close();
-    onSaved?.();
   }
 
   /** @param {Note} note */
   function edit(note) {
-    fill(box, noteForm(note, (draft) => drafts.set(key, draft), save, close));
+    fill(
+      box,
+      noteForm(note, (draft) => drafts.set(key, draft), save, close),
+    );
   }
 
   const draft = drafts.get(key);
@@ -69,7 +103,7 @@ function noteForm(note, keep, save, cancel) {
   const owners = listInput("owners", note.owners);
   const tags = listInput("tags", note.tags);
   const problem = div("problem");
-  const read = () => ({ path: note.path, description: description.value.trim(), owners: owners.read(), tags: tags.read() });
+  const read = () => ({ ...note, description: description.value.trim(), owners: owners.read(), tags: tags.read() });
 
   const form = el(
     "form",
@@ -82,7 +116,8 @@ function noteForm(note, keep, save, cancel) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     save(read()).catch((error) => {
-      const advice = error instanceof Refusal && error.status === 403 ? ". Saving needs credentials that can write." : "";
+      const advice =
+        error instanceof Refusal && error.status === 403 ? ". Saving needs credentials that can write." : "";
       fill(problem, failure(`Not saved. ${error.message}${advice}`));
     });
   });
@@ -98,6 +133,7 @@ function listInput(name, items = []) {
   const text = items.join(", ");
   const input = el("input", { name, value: text, placeholder: "With commas between", autocomplete: "off" });
   // An item that was set elsewhere can hold a comma, and stays whole unless the list is edited.
-  const read = () => (input.value === text ? items : [...new Set(input.value.split(",").map((item) => item.trim()))].filter(Boolean));
+  const read = () =>
+    input.value === text ? items : [...new Set(input.value.split(",").map((item) => item.trim()))].filter(Boolean);
   return { input, read };
 }

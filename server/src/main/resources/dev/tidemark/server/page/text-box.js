@@ -26,7 +26,10 @@ export function textBox(text, fileName) {
     ),
     el("pre", { tabindex: 0 }, text.slice(0, MOST_SHOWN)),
     text.length > MOST_SHOWN &&
-      div("foot muted", `These are the first ${number(MOST_SHOWN)} of ${number(text.length)} characters. Copy and Download take them all.`),
+      div(
+        "foot muted",
+        `These are the first ${number(MOST_SHOWN)} of ${number(text.length)} characters. Copy and Download take them all.`,
+      ),
   );
 }
 

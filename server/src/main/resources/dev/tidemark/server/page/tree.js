@@ -27,7 +27,11 @@ export class Tree {
     this.#cells = cells;
     this.#onSelect = onSelect;
     this.selected = nodes[0];
-    this.element = el("div", { id: "tree", class: "tree", role: "tree", tabindex: 0, "aria-label": label }, this.#canvas);
+    this.element = el(
+      "div",
+      { id: "tree", class: "tree", role: "tree", tabindex: 0, "aria-label": label },
+      this.#canvas,
+    );
     this.element.style.setProperty("--line", `${LINE_HEIGHT}px`);
     this.element.addEventListener("scroll", () => this.draw());
     this.element.addEventListener("keydown", (event) => this.#press(event));
@@ -68,7 +72,10 @@ export class Tree {
     // A screen reader needs the selected line even when it has scrolled away.
     if (this.#at < from) wanted.unshift(this.#at);
     else if (this.#at >= to) wanted.push(this.#at);
-    fill(this.#canvas, wanted.map((i) => this.#line(i)));
+    fill(
+      this.#canvas,
+      wanted.map((i) => this.#line(i)),
+    );
     this.element.setAttribute("aria-activedescendant", `node-${this.selected.index}`);
   }
 

@@ -33,5 +33,7 @@ export function time(instant) {
 /** @param {Witness} witness */
 export function place({ source, line, partition, offset, sender = {} }) {
   const where = line === undefined ? `partition ${partition}, offset ${offset}` : `line ${line}`;
-  return [source, where, ...Object.entries(sender).map(([name, value]) => `${name} ${JSON.stringify(value)}`)].join(", ");
+  return [source, where, ...Object.entries(sender).map(([name, value]) => `${name} ${JSON.stringify(value)}`)].join(
+    ", ",
+  );
 }

@@ -1,7 +1,11 @@
-package dev.tidemark.cli;
+package dev.tidemark.internal.state;
 
-import dev.tidemark.internal.state.StoredWitnesses;
-import dev.tidemark.internal.state.Trait;
+import dev.tidemark.internal.Timestamps;
+import dev.tidemark.internal.json.JsonObject;
+import dev.tidemark.schema.Field;
+import dev.tidemark.schema.Schema;
+import java.util.function.Function;
+
 import dev.tidemark.schema.Change;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
@@ -19,23 +23,44 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds in a topic's history when each path got each of its kinds, and when it became optional. */
-final class Blame {
+public final class Blame {
     /**
      * One thing that came.
      *
      * @param revertedIn the version that took it out again, or 0 if the schema has it
      */
-    record Arrival(
+    public record Arrival(
             Trait trait,
             int version,
             Instant time,
             @Nullable Witness witness,
-            int revertedIn) {}
+            int revertedIn) {
+        public JsonObject toJson() {
+            JsonObject json = new JsonObject()
+                    .text("path", trait.path().toString())
+                    .text("is", trait.aspect())
+                    .number("version", version)
+                    .text("time", Timestamps.format(time));
+            if (revertedIn != 0) {
+                json.number("revertedIn", revertedIn);
+            }
+            return WitnessJson.addTo(json, witness);
+        }
+    }
 
     private Blame() {}
 
     /** Returns the arrivals at and below a path: those that stand, in the schema's order, and then the reverted ones. */
-    static List<Arrival> of(SchemaStore store, String topic, SchemaPath under) {
+    public static List<Arrival> of(SchemaStore store, String topic, SchemaPath under) {
+        return find(store, topic, version -> traits(version, under));
+    }
+
+    /** Returns the arrivals at one path alone, which takes no walk of each version. */
+    public static List<Arrival> at(SchemaStore store, String topic, SchemaPath path) {
+        return find(store, topic, version -> traitsAt(version.schema(), path));
+    }
+
+    private static List<Arrival> find(SchemaStore store, String topic, Function<SchemaVersion, List<Trait>> traitsOf) {
         Map<Trait, Arrival> standing = new LinkedHashMap<>();
         List<Arrival> reverted = new ArrayList<>();
         // A field that was optional from the start never became so, and no record is to blame.
@@ -43,7 +68,7 @@ final class Blame {
         int epoch = 0;
         for (SchemaVersion version : store.versions(topic)) {
             Map<Trait, Arrival> next = new LinkedHashMap<>();
-            List<Trait> traits = traits(version, under);
+            List<Trait> traits = traitsOf.apply(version);
             Map<Trait, Witness> witnesses =
                     standing.keySet().containsAll(traits) ? Map.of() : witnesses(store, version);
             Set<SchemaPath> old = standing.keySet().stream().map(Trait::path).collect(Collectors.toSet());
@@ -82,7 +107,16 @@ final class Blame {
         return traits;
     }
 
-    static boolean isWithin(SchemaPath path, SchemaPath outer) {
+    private static List<Trait> traitsAt(Schema root, SchemaPath path) {
+        Field field = path.parent()
+                .filter(unused -> path.step() == SchemaPath.Step.FIELD)
+                .flatMap(root::at)
+                .flatMap(parent -> parent.field(path.name()))
+                .orElse(null);
+        return root.at(path).map(schema -> Trait.at(path, schema, field)).orElse(List.of());
+    }
+
+    public static boolean isWithin(SchemaPath path, SchemaPath outer) {
         return outer.parent().isEmpty() || path.steps().contains(outer);
     }
 
