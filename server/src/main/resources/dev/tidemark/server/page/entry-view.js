@@ -29,10 +29,8 @@ export async function entryView(address, signal) {
   const { view, name } = address;
   /** @type {Entry["get"]} */
   const getPart = (part, query) => get(`ui/data/${view}/${part}`, { ...query, name }, signal);
-  const [summary, notes] = await Promise.all([
-    getPart("summary", {}),
-    view === "topic" ? readNotes(name, signal) : undefined,
-  ]);
+  const summary = await getPart("summary", {});
+  const notes = view === "topic" ? await readNotes(name, signal) : undefined;
   /** @type {Entry} */
   const entry = { alerts: [], pending: [], ...summary, notes, get: getPart };
 

@@ -1,0 +1,205 @@
+package dev.tidemark.server;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.net.URI;
+import java.util.logging.Level;
+import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.logging.LoggingPreferences;
+import org.openqa.selenium.support.ui.WebDriverWait;
+
+/** A real Chromium. Whatever looks at the page waits until the page is as expected. */
+final class Browser implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    final ChromeDriver driver;
+    private URI origin = URI.create("http://127.0.0.1");
+
+    private Browser(Path chromium, Path chromedriver) {
+        LoggingPreferences logs = new LoggingPreferences();
+        logs.enable(LogType.BROWSER, Level.SEVERE);
+        logs.enable(LogType.PERFORMANCE, Level.ALL);
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(chromium.toFile())
+                .addArguments(
+                        "--headless",
+                        "--window-size=1280,900",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--disable-dev-shm-usage",
+                        "--no-first-run",
+                        "--no-proxy-server",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        options.setCapability("goog:loggingPrefs", logs);
+        // Given both paths, Selenium downloads nothing and reports to nobody.
+        driver = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(chromedriver.toFile())
+                        .build(),
+                options);
+        driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", "Europe/Paris"));
+    }
+
+    /** Skips the test if there is no Chromium, unless {@code -Dtidemark.browser=required}. */
+    static Browser start() {
+        Optional<Path> chromium = find("chromium", "chromium", "chromium-browser", "google-chrome");
+        Optional<Path> chromedriver = find("chromedriver", "chromedriver");
+        boolean found = chromium.isPresent() && chromedriver.isPresent();
+        String missing = "chromium and chromedriver are not on the PATH, nor at -Dtidemark.chromium and -Dtidemark.chromedriver";
+        if ("required".equals(System.getProperty("tidemark.browser"))) {
+            assertThat(found).withFailMessage(missing).isTrue();
+        } else if (!found) {
+            System.err.println("The page's tests are skipped: " + missing);
+        }
+        assumeTrue(found, missing);
+        return new Browser(chromium.orElseThrow(), chromedriver.orElseThrow());
+    }
+
+    private static Optional<Path> find(String property, String... names) {
+        String given = System.getProperty("tidemark." + property);
+        Stream<Path> candidates = given != null
+                ? Stream.of(Path.of(given))
+                : Pattern.compile(File.pathSeparator)
+                        .splitAsStream(System.getenv("PATH"))
+                        .flatMap(folder -> Stream.of(names).map(name -> Path.of(folder, name)));
+        return candidates.filter(Files::isExecutable).findFirst();
+    }
+
+    /** Loads the page anew, even if only the fragment differs. */
+    void open(String url) {
+        leave();
+        origin = URI.create(url.split("#", 2)[0]);
+        driver.get(url);
+        awaitCount("main[aria-busy=false]", 1);
+    }
+
+    /** Leaves the page, which must have asked no other host for anything, and have logged no error. */
+    void leave() {
+        driver.get("about:blank");
+        List<String> errors = errors();
+        List<String> requested = driver.manage().logs().get(LogType.PERFORMANCE).getAll().stream()
+                .map(entry -> Served.parse(entry.getMessage()).get("message"))
+                .filter(event -> event.get("method").asText().equals("Network.requestWillBeSent"))
+                .map(event -> event.at("/params/request/url").asText().replaceFirst("//[^/]*@", "//"))
+                .toList();
+        assertThat(errors).as("the console's errors").isEmpty();
+        // Chromium draws its own date picker's icon from a data: URL, and starts on pages of its own.
+        assertThat(requested)
+                .filteredOn(url -> !url.matches("(?s)(data|chrome|chrome-untrusted):.*"))
+                .allMatch(url -> url.startsWith("http://127.0.0.1:" + origin.getPort() + "/"));
+    }
+
+    private List<String> errors() {
+        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+                .map(LogEntry::getMessage)
+                .toList();
+    }
+
+    /** Takes off the console a refusal that the test has provoked. */
+    void awaitRefusal(int status) {
+        awaitError("status of " + status);
+    }
+
+    void awaitError(String part) {
+        List<String> errors = new ArrayList<>();
+        await(() -> {
+            errors.addAll(errors());
+            assertThat(errors).isNotEmpty();
+        });
+        assertThat(errors).allMatch(error -> error.contains(part));
+    }
+
+    /** Runs an assertion until it holds. */
+    void await(Runnable assertion) {
+        new WebDriverWait(driver, PATIENCE, Duration.ofMillis(25))
+                .ignoring(AssertionError.class, StaleElementReferenceException.class)
+                .until(unused -> {
+                    assertion.run();
+                    return true;
+                });
+    }
+
+    Object run(String script, Object... arguments) {
+        return driver.executeScript(script, arguments);
+    }
+
+    List<String> texts(String selector) {
+        List<?> texts = (List<?>) run("return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector);
+        return texts.stream().map(String::valueOf).toList();
+    }
+
+    /** Waits until the matching elements, together, hold all these texts. */
+    void awaitText(String selector, String... parts) {
+        await(() -> assertThat(String.join("\n", texts(selector))).as(selector).contains(parts));
+    }
+
+    void awaitTexts(String selector, String... whole) {
+        await(() -> assertThat(texts(selector)).as(selector).containsExactly(whole));
+    }
+
+    void awaitCount(String selector, int count) {
+        await(() -> assertThat(texts(selector)).as(selector).hasSize(count));
+    }
+
+    void awaitAddress(String ending) {
+        await(() -> assertThat(driver.getCurrentUrl()).endsWith(ending));
+    }
+
+    /** Clicks the first matching element that holds a text. */
+    void click(String selector, String text) {
+        await(() -> {
+            Object element = run(
+                    "return [...document.querySelectorAll(arguments[0])].find(e => e.textContent.includes(arguments[1]))",
+                    selector,
+                    text);
+            assertThat(element).as(selector + " with " + text).isNotNull();
+            ((WebElement) element).click();
+        });
+    }
+
+    void type(String selector, CharSequence... keys) {
+        awaitCount(selector, 1);
+        driver.findElement(By.cssSelector(selector)).sendKeys(keys);
+    }
+
+    /** Presses keys wherever the focus is. */
+    void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
+    }
+
+    /** Puts text where the focus is, all at once. */
+    void paste(String text) {
+        driver.executeCdpCommand("Input.insertText", Map.of("text", text));
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+}

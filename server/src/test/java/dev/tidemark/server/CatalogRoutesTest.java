@@ -1,0 +1,96 @@
+package dev.tidemark.server;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
+import dev.tidemark.schema.SchemaPath;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URLEncoder;
+
+class CatalogRoutesTest {
+    @AutoClose
+    private final Served served = new Served();
+
+    @BeforeEach
+    void fill() throws IOException {
+        Examples.fill(served);
+    }
+
+    private List<String> names(String query) {
+        return served.call("GET /api/v1/catalog" + query).json().get("entries").findValuesAsText("name");
+    }
+
+    private List<String> found(String query) {
+        List<String> hits = new ArrayList<>();
+        served.call("GET /api/v1/search?q=" + URLEncoder.encode(query, UTF_8))
+                .json()
+                .get("hits")
+                .forEach(hit -> hits.add(hit.get("name").asText() + " " + hit.get("path").asText()));
+        return hits;
+    }
+
+    @Test
+    void listsSortsFiltersAndPages() {
+        assertThat(names("")).containsExactly("orders", "people", "shop", "stock");
+        assertThat(names("?sort=changed")).containsExactly("shop", "orders", "stock", "people");
+        assertThat(names("?sort=alerts&limit=2")).containsExactly("orders", "shop");
+        assertThat(names("?q=S&type=topic&offset=1")).containsExactly("shop");
+        served.call("GET /api/v1/catalog?type=table").is("""
+                {'total':1,'types':{'topic':2,'table':1,'subject':1},'entries':[{'type':'table','name':'stock','version':1,
+                 'changes':0,'paths':3,'time':'2026-01-05T09:00:00.000Z','location':'/lake/stock/*',
+                 'description':'','owners':[],'tags':[],'alerts':[]}]}""");
+        JsonNode shop = served.call("GET /api/v1/catalog?q=shop").json().at("/entries/0");
+        assertThat(shop.at("/change/severity").asText()).isEqualTo("breaking");
+        assertThat(served.call("GET /api/v1/catalog?sort=size").fails(400)).contains("changed");
+        assertThat(served.call("GET /api/v1/catalog?type=queue").fails(400)).contains("subject");
+    }
+
+    @Test
+    void findsNamesAndPathsBestFirst() {
+        assertThat(found("TOTAL")).containsExactly("orders $.total", "orders $.order_total");
+        assertThat(found("sku")).containsExactly("shop $.items[*].sku", "stock $.sku");
+        for (String path : List.of("items.sku", "$.items[*].sku", "items[*].sk", "$[\"items\"][*].sku")) {
+            assertThat(found(path)).as(path).containsExactly("shop $.items[*].sku");
+        }
+        assertThat(found("peop")).containsExactly("people $");
+        assertThat(found("$")).isEmpty();
+        served.call("GET /api/v1/search?q=+").fails(400);
+    }
+
+    @Test
+    void followsNewVersionsNotesAndSubjects() throws IOException {
+        assertThat(found("warehouse")).isEmpty();
+        Examples.watch(served.store, "stock", "more.json", "{\"sku\":\"A\",\"left\":1,\"a.warehouse\":1}");
+        TopicNotes.of(served.store, "shop")
+                .put(SchemaPath.parse("$.order"), new Note("Printed at the warehouse", List.of("Ann"), List.of("key")));
+        served.call("POST /subjects/bins/versions", Served.schema("{'properties':{'warehouse':{}}}", "'schemaType':'JSON'"));
+
+        assertThat(found("warehouse")).containsExactly("bins $.warehouse", "stock $[\"a.warehouse\"]", "shop $.order");
+        assertThat(found("a.warehouse")).containsExactly("stock $[\"a.warehouse\"]");
+        for (String words : List.of("ann", "@ann", "#key", "warehouse printed")) {
+            assertThat(found(words)).as(words).containsExactly("shop $.order");
+        }
+        served.call("DELETE /subjects/bins");
+        assertThat(names("")).doesNotContain("bins");
+    }
+
+    @Test
+    void onlyABrowserGetsThePageAtTheRoot() {
+        served.call("GET /", "", "Accept: text/html, image/gif, image/jpeg, */*; q=.2").is("{}");
+        assertThat(served.call("GET /", "", "Accept: text/html,application/xhtml+xml").head())
+                .contains("text/html", "default-src 'none'; script-src 'self'")
+                .doesNotContain("unsafe");
+        served.call("GET /ui/absent.js").fails(404);
+        served.call("GET /ui/..%2Finternal%2Fcomponents.json").fails(404);
+        assertThat(served.call("GET /api/v1/openapi.json").body()).doesNotContain("/ui/");
+    }
+}

@@ -1,0 +1,69 @@
+package dev.tidemark.server;
+
+import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.profile.Profiler;
+import dev.tidemark.registry.SchemaDefinition;
+import dev.tidemark.store.Document;
+import dev.tidemark.store.SchemaStore;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+
+import dev.tidemark.upcast.Chain;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Fills a store as {@code watch} would, with counts, witnesses and alerts. */
+final class Examples {
+    private static final Path FOLDER = Path.of(System.getProperty("tidemark.root"), "examples");
+    private static final Instant START = Instant.parse("2026-01-05T09:00:00Z");
+
+    private Examples() {}
+
+    /** Adds the topics shop and orders, whose versions come an hour apart, a crawled table, and a subject with a chain. */
+    static void fill(Served served) throws IOException {
+        for (String file : List.of("1-launch.ndjson", "2-spring-sale.ndjson", "3-mobile-app.ndjson")) {
+            watch(served.store, "shop", file, Files.readString(FOLDER.resolve("shop/" + file)));
+        }
+        for (String file : List.of("1-before.ndjson", "2-release.ndjson")) {
+            watch(served.store, "orders", file, Files.readString(FOLDER.resolve("incident/" + file)));
+        }
+        watch(served.store, "stock", "items.json", "{\"sku\":\"MUG-01\",\"left\":3}");
+        String tables = "{'format':1,'tables':{'stock':{'root':'/lake','layout':'stock/*','state':'LIVE'}}}";
+        served.store.write("crawl/tables", tables.replace('\'', '"').getBytes(UTF_8), Document.ABSENT);
+
+        served.call("PUT /config/people", "{'compatibility':'NONE'}");
+        register(served, "{'name':'id','type':'long'},{'name':'fax','type':'string'}");
+        register(served, "{'name':'id','type':'long'},{'name':'country','type':['null','string'],'default':null}");
+        served.server
+                .registry()
+                .chains()
+                .register(Chain.parse("""
+                        {"subject":"people","versionField":"$.v","steps":[{"from":1,"to":2,"ops":[
+                          {"op":"remove","path":"$.fax","default":""},
+                          {"op":"add","path":"$.serial","default":9007199254740993}]}]}"""));
+    }
+
+    private static void register(Served served, String fields) {
+        served.server
+                .registry()
+                .register(
+                        "people",
+                        SchemaDefinition.avro(("{'type':'record','name':'Person','fields':[" + fields + "]}").replace('\'', '"')));
+    }
+
+    static void watch(SchemaStore store, String topic, String source, String records) throws IOException {
+        Instant now = START.plus(Duration.ofHours(store.versions(topic).size()));
+        try (SchemaMonitor monitor =
+                SchemaMonitor.builder(store).clock(Clock.fixed(now, ZoneOffset.UTC)).build()) {
+            Profiler profiler = new Profiler().add(new ByteArrayInputStream(records.getBytes(UTF_8)), source);
+            monitor.observe(topic, profiler.profile());
+            monitor.flush();
+        }
+    }
+}
