@@ -10,7 +10,11 @@
   </parent>
 
   <artifactId>server</artifactId>
-  <description>The HTTP API and the routes of the schema registry.</description>
+  <description>The HTTP API, the routes of the schema registry, and the web page.</description>
+
+  <properties>
+    <selenium.version>4.53.0</selenium.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -44,6 +48,18 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>${selenium.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-support</artifactId>
+      <version>${selenium.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves a store's schema registry and its inferred schemas over HTTP. Any number of servers can share one store.
+ * Serves a store's schema registry, its inferred schemas and a web page of both over HTTP. Any number of servers can share one store.
  *
  * <pre>{@code
  * try (TidemarkServer server = TidemarkServer.builder(store).settings(settings).start()) {
@@ -34,13 +34,19 @@ public final class TidemarkServer implements AutoCloseable {
 
     private TidemarkServer(Builder builder) {
         registry = SchemaRegistry.on(builder.store);
+        TopicFormats formats = new TopicFormats(builder.store, builder.settings, builder.formats);
         List<RouteGroup> groups = List.of(
                 new SchemaRoutes(registry),
                 new SubjectRoutes(registry),
                 new ConfigRoutes(registry),
                 new ChainRoutes(registry.chains()),
                 new NoteRoutes(builder.store),
-                new TopicRoutes(builder.store, new TopicFormats(builder.store, builder.settings, builder.formats)));
+                new TopicRoutes(builder.store, formats),
+                CatalogRoutes.on(builder.store, registry),
+                new PageFiles(),
+                new TopicPageRoutes(builder.store, formats),
+                new SubjectPageRoutes(registry),
+                new InferPageRoutes(builder.settings.get(ServerSettings.BODY_BYTES)));
         operations = new Operations(builder.store, builder.monitor, builder.settings);
         listener = new Listener(builder.settings, groups, operations.endpoints());
         // Reads the whole registry, so that a store that cannot be read stops the start, and no request waits for it.
