@@ -17,11 +17,11 @@ import java.io.IOException;
 import java.util.List;
 
 /** Scans the records that somebody has given the page, with the default settings, and keeps nothing. */
-record InferPageRoutes(int mostBodyBytes) implements RouteGroup {
+final class InferPageRoutes implements RouteGroup {
     @Override
     public List<Route> routes() {
         return List.of(
-                PageRoutes.route("infer", call -> new JsonObject().number("mostBytes", mostBodyBytes)),
+                PageRoutes.route("infer", call -> new JsonObject().number("mostBytes", call.mostBodyBytes())),
                 Route.of("POST /ui/data/infer", "For the page alone.").onlyReads().answers("Any", InferPageRoutes::infer));
     }
 

@@ -46,7 +46,7 @@ public final class TidemarkServer implements AutoCloseable {
                 new PageFiles(),
                 new TopicPageRoutes(builder.store, formats),
                 new SubjectPageRoutes(registry),
-                new InferPageRoutes(builder.settings.get(ServerSettings.BODY_BYTES)));
+                new InferPageRoutes());
         operations = new Operations(builder.store, builder.monitor, builder.settings);
         listener = new Listener(builder.settings, groups, operations.endpoints());
         // Reads the whole registry, so that a store that cannot be read stops the start, and no request waits for it.

@@ -1,5 +1,7 @@
 package dev.tidemark.server;
 
+import dev.tidemark.internal.state.Blame;
+
 import dev.tidemark.export.Export;
 import dev.tidemark.export.Warning;
 import dev.tidemark.internal.Failures;

@@ -18,6 +18,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.net.URI;
 import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -30,12 +31,16 @@ import org.openqa.selenium.support.ui.WebDriverWait;
 
 /** A real Chromium. Whatever looks at the page waits until the page is as expected. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration PATIENCE = Duration.ofSeconds(12);
+
+    /** Selenium warns that it has no typed DevTools API for this version. None is used. */
+    private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
     final ChromeDriver driver;
     private URI origin = URI.create("http://127.0.0.1");
 
     private Browser(Path chromium, Path chromedriver) {
+        SELENIUM_LOG.setLevel(Level.SEVERE);
         LoggingPreferences logs = new LoggingPreferences();
         logs.enable(LogType.BROWSER, Level.SEVERE);
         logs.enable(LogType.PERFORMANCE, Level.ALL);

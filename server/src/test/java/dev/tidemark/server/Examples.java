@@ -39,12 +39,13 @@ final class Examples {
 
         served.call("PUT /config/people", "{'compatibility':'NONE'}");
         register(served, "{'name':'id','type':'long'},{'name':'fax','type':'string'}");
-        register(served, "{'name':'id','type':'long'},{'name':'country','type':['null','string'],'default':null}");
+        register(served, "{'name':'id','type':'long'},{'name':'country','type':['null','string'],'default':null},"
+ + "{'name':'serial','type':'long'}");
         served.server
                 .registry()
                 .chains()
                 .register(Chain.parse("""
-                        {"subject":"people","versionField":"$.v","steps":[{"from":1,"to":2,"ops":[
+                        {"subject":"people","versionHeader":"v","steps":[{"from":1,"to":2,"ops":[
                           {"op":"remove","path":"$.fax","default":""},
                           {"op":"add","path":"$.serial","default":9007199254740993}]}]}"""));
     }

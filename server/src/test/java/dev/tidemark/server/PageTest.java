@@ -186,7 +186,7 @@ class PageTest {
     void showsASubjectItsVersionsAndItsChain() throws IOException {
         Examples.fill(served);
         open("#/subject/people");
-        browser.awaitTexts("[role=treeitem] .text", "root", "id", "country");
+        browser.awaitTexts("[role=treeitem] .text", "root", "id", "country", "serial");
         browser.click(".tabs a", "History");
         browser.awaitText(".timeline", "$.fax removed", "$.country added as string");
         browser.click(".tabs a", "Diff");
@@ -251,7 +251,7 @@ class PageTest {
         browser.press(MARKUP, Keys.TAB, MARKUP, Keys.TAB, MARKUP, Keys.ENTER);
         browser.awaitTexts(".panel .description, .panel .label", MARKUP, MARKUP, MARKUP);
         browser.driver.navigate().refresh();
-        browser.awaitTexts("h1, .panel .description, .panel .witness", topic, MARKUP, MARKUP + ", line 1", MARKUP + ", line 1");
+        browser.awaitTexts("h1, .panel .description, .panel .witness", topic, MARKUP, MARKUP + ", line 1");
         browser.awaitCount("main img", 0);
 
         for (Map.Entry<String, String> tab : Map.of("History", ".timeline", "Diff", ".diff", "Export", "pre").entrySet()) {

@@ -107,6 +107,10 @@ public final class Call {
         }
     }
 
+    public int mostBodyBytes() {
+        return mostBodyBytes;
+    }
+
     public static OptionalInt parseInteger(String text) {
         try {
             return OptionalInt.of(Integer.parseInt(text));

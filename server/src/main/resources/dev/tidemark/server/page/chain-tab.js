@@ -26,6 +26,7 @@ export async function chainTab(entry, address, signal) {
     div(
       "toolbar",
       versionChoice("chain", "Chain", { ...entry, versions: chains }, version, (chosen) => go({ chain: chosen })),
+      declared.versionHeader && span("muted", "A record's version is in the header ", code(declared.versionHeader)),
       declared.versionField && span("muted", "A record's version is in ", code(declared.versionField)),
     ),
     el(
