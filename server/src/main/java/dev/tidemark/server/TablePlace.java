@@ -31,11 +31,16 @@ record TablePlace(String location, @Nullable String state) {
         Map<String, TablePlace> tables = new HashMap<>();
         json.get("tables").forEachMember((topic, table) -> {
             String location =
-                    Locations.child(table.get("root").text(), table.get("layout").text());
+                    Locations.child(table.get("root").text(), pattern(table.get("layout").text()));
             String state = table.get("state").text().toLowerCase(Locale.ROOT);
             tables.put(topic, new TablePlace(location, GONE.contains(state) ? state : null));
         });
         return tables;
+    }
+
+    /** The crawler stores the level {@code day=*} as {@code _day}, and {@code *} as {@code _}. */
+    private static String pattern(String layout) {
+        return layout.replaceAll("(?<=^|/)_([^/]+)", "$1=*").replaceAll("(?<=^|/)_(?=/|$)", "*");
     }
 
     JsonObject addTo(JsonObject json) {

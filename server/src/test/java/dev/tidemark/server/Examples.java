@@ -34,7 +34,7 @@ final class Examples {
             watch(served.store, "orders", file, Files.readString(FOLDER.resolve("incident/" + file)));
         }
         watch(served.store, "stock", "items.json", "{\"sku\":\"MUG-01\",\"left\":3}");
-        String tables = "{'format':1,'tables':{'stock':{'root':'/lake','layout':'stock/*','state':'LIVE'}}}";
+        String tables = "{'format':1,'tables':{'stock':{'root':'/lake','layout':'stock/_','state':'LIVE'}}}";
         served.store.write("crawl/tables", tables.replace('\'', '"').getBytes(UTF_8), Document.ABSENT);
 
         served.call("PUT /config/people", "{'compatibility':'NONE'}");

@@ -109,7 +109,7 @@ class PageTest {
         Examples.fill(served);
         open("#/topic/shop");
         browser.click("label", "Conflicts only");
-        browser.awaitTexts("[role=treeitem] .text", "root", "customer", "id");
+        browser.awaitTexts("[role=treeitem] .text", "root", "placed", "customer", "id");
         browser.awaitText("[role=treeitem]:last-child", "conflict", "string | integer");
 
         open("#/topic/shop");

@@ -1,7 +1,7 @@
 // The list of topics, crawled tables and subjects.
 import { currentAddress, entryHref, go, href, remember } from "./address.js";
 import { get } from "./api.js";
-import { changeSummary, kindWords } from "./changes.js";
+import { asShown, changeSummary, kindWords } from "./changes.js";
 import { badge, choice, emptyState, failure, links, pageOf, pager, table } from "./controls.js";
 import { div, el, fill, settled, span } from "./dom.js";
 import { noteLabels } from "./notes.js";
@@ -90,10 +90,16 @@ function entries(listed) {
 }
 
 /** @param {Listed} entry */
-function latestChange({ version, change, changes = 0, time: instant }) {
+function latestChange(entry) {
+  const { version, change, changes = 0, time: instant } = entry;
   if (version === undefined) return span("muted", "No schema of its own");
   return [
-    div("clip", change ? changeSummary(change) : span("muted", version === 1 ? "First version" : "Same structure")),
+    div(
+      "clip",
+      change
+        ? changeSummary(asShown(entry, change))
+        : span("muted", version === 1 ? "First version" : "Same structure"),
+    ),
     div(
       "muted small",
       instant && time(instant),

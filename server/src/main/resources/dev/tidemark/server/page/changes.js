@@ -8,6 +8,17 @@ export function kindWords(kind) {
   return kind.toLowerCase().replaceAll("_", " ");
 }
 
+/**
+ * Severities judge what data did to its readers. Of a change that somebody registered, the page says only what it was.
+ * @param {Named} entry @param {Change} change @returns {Change}
+ */
+export function asShown(entry, change) {
+  if (entry.type !== "subject") return change;
+  const removed = change.kind === "REVERTED" && change.from && !change.to;
+  const severity = change.kind === "FIELD_ADDED" ? "added" : removed ? "removed" : "changed";
+  return { ...change, severity, kind: change.kind === "CONFLICT" ? "KIND_ADDED" : change.kind };
+}
+
 /** @param {Change} change */
 function whatHappened({ kind, path, from, to }) {
   switch (kind) {

@@ -90,6 +90,12 @@ function treeOf(nodes, changed, whole) {
 function cells({ row, before, change }) {
   return {
     beside: change && el("span", { class: "sign", role: "img", "aria-label": change }, SIGNS[change]),
-    cells: [span("side old", before && signature(before)), span("side new", change !== "removed" && signature(row))],
+    cells: [side("old", before), side("new", change === "removed" ? undefined : row)],
   };
+}
+
+/** @param {string} which @param {Row | undefined} row */
+function side(which, row) {
+  const text = row && signature(row);
+  return el("span", { class: `side ${which}`, title: text }, text);
 }

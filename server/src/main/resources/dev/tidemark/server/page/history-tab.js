@@ -1,6 +1,6 @@
 // The timeline of versions, newest first.
 import { entryHref } from "./address.js";
-import { changeList, kindWords } from "./changes.js";
+import { asShown, changeList, kindWords } from "./changes.js";
 import { pageOf, pager } from "./controls.js";
 import { div, el, span } from "./dom.js";
 import { count, time } from "./words.js";
@@ -22,7 +22,8 @@ export async function historyTab(entry, address) {
 }
 
 /** @param {Entry} entry @param {Version} version */
-function step(entry, { version, time: instant, id, changes, changesOmitted, compatibility }) {
+function step(entry, { version, time: instant, id, changes: listed, changesOmitted, compatibility }) {
+  const changes = listed.map((change) => asShown(entry, change));
   const first = version === entry.versions[0];
   const severity = ["breaking", "warning"].find((level) => changes.some((change) => change.severity === level));
   const diff = entryHref(entry, "diff", { to: version });

@@ -37,7 +37,7 @@ export class Tree {
     this.element.addEventListener("keydown", (event) => this.#press(event));
     this.element.addEventListener("click", (event) => this.#click(event));
     // It has no height, and cannot scroll, until it is on the page.
-    new ResizeObserver(() => this.#scrollToSelected()).observe(this.element);
+    new ResizeObserver(() => this.#scrollToSelected(this.element.clientHeight / 2)).observe(this.element);
   }
 
   /** Selects a node without telling the listener, and unfolds the way to it. @param {PathNode} node */
@@ -120,10 +120,14 @@ export class Tree {
     if (before !== this.selected) this.#onSelect(this.selected);
   }
 
-  #scrollToSelected() {
+  /** @param {number} margin how far past the edge a line that was out of sight is brought */
+  #scrollToSelected(margin = 0) {
     const top = this.#at * LINE_HEIGHT;
     const { scrollTop, clientHeight } = this.element;
-    this.element.scrollTop = Math.min(top, Math.max(scrollTop, top + LINE_HEIGHT - clientHeight));
+    if (top < scrollTop) this.element.scrollTop = top - margin;
+    else if (top + LINE_HEIGHT > scrollTop + clientHeight)
+      this.element.scrollTop = top + LINE_HEIGHT - clientHeight + margin;
+    this.element.classList.toggle("scrolls", this.#lines.length * LINE_HEIGHT > clientHeight);
     this.draw();
   }
 
