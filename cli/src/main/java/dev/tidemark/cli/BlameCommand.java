@@ -1,11 +1,11 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.internal.state.Blame;
-import dev.tidemark.internal.state.Blame.Arrival;
 import dev.tidemark.internal.KafkaSettings;
 import dev.tidemark.internal.Suggestions;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonText;
+import dev.tidemark.internal.state.Blame;
+import dev.tidemark.internal.state.Blame.Arrival;
 import dev.tidemark.internal.state.StoredPending;
 import dev.tidemark.internal.state.Trait;
 import dev.tidemark.internal.state.WitnessJson;

@@ -1,5 +1,8 @@
 package dev.tidemark.server;
 
+import static dev.tidemark.server.internal.Parameter.LIMIT;
+import static dev.tidemark.server.internal.Parameter.OFFSET;
+
 import dev.tidemark.internal.Threads;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonText;
@@ -17,24 +20,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-import static dev.tidemark.server.internal.Parameter.LIMIT;
-import static dev.tidemark.server.internal.Parameter.OFFSET;
-
 /** Topics, crawled tables and subjects in one list, and the search across them. */
 record CatalogRoutes(CatalogCache catalog) implements RouteGroup {
     private static final List<String> TYPES = List.of(CatalogEntry.TOPIC, CatalogEntry.TABLE, CatalogEntry.SUBJECT);
     private static final Parameter NAMED = Parameter.text("q", "Only the names that hold this, in any case.");
     private static final Parameter TYPE = Parameter.text("type", "Only one of " + String.join(", ", TYPES) + ".");
-    private static final Parameter SORT =
-            Parameter.text("sort", "By name (the default), changed (latest first), or alerts (most first, then changed).");
-    private static final Parameter QUERY = Parameter.text(
-            "q", "Required: part of a name, the end of a path such as customer.id, or words of a note.");
+    private static final Parameter SORT = Parameter.text(
+            "sort", "By name (the default), changed (latest first), or alerts (most first, then changed).");
+    private static final Parameter QUERY =
+            Parameter.text("q", "Required: part of a name, the end of a path such as customer.id, or words of a note.");
 
     static CatalogRoutes on(SchemaStore store, SchemaRegistry registry) {
         return new CatalogRoutes(new CatalogCache(
                 new CatalogReader(store, registry)::read,
                 InstantSource.system(),
-                refresh -> Threads.daemons("tidemark-catalog").newThread(refresh).start()));
+                refresh ->
+                        Threads.daemons("tidemark-catalog").newThread(refresh).start()));
     }
 
     @Override
@@ -53,7 +54,8 @@ record CatalogRoutes(CatalogCache catalog) implements RouteGroup {
     private Answer list(Call call) {
         Optional<String> type = call.text(TYPE);
         if (type.isPresent() && !TYPES.contains(type.get())) {
-            throw new HttpError(400, "type is one of " + String.join(", ", TYPES) + ", not " + JsonText.quote(type.get()));
+            throw new HttpError(
+                    400, "type is one of " + String.join(", ", TYPES) + ", not " + JsonText.quote(type.get()));
         }
         Comparator<CatalogEntry> order = order(call.text(SORT).orElse("name"));
         String part = call.text(NAMED).orElse("").strip().toLowerCase(Locale.ROOT);

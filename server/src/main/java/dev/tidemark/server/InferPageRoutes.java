@@ -22,7 +22,9 @@ final class InferPageRoutes implements RouteGroup {
     public List<Route> routes() {
         return List.of(
                 PageRoutes.route("infer", call -> new JsonObject().number("mostBytes", call.mostBodyBytes())),
-                Route.of("POST /ui/data/infer", "For the page alone.").onlyReads().answers("Any", InferPageRoutes::infer));
+                Route.of("POST /ui/data/infer", "For the page alone.")
+                        .onlyReads()
+                        .answers("Any", InferPageRoutes::infer));
     }
 
     private static Answer infer(Call call) {

@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param gravest the first of its most severe changes
  * @param places empty if its structure cannot be read
  */
-record Outline(int version, @Nullable Instant time, int changes, @Nullable Change gravest, List<Place> places) {
+record Outline(
+        int version,
+        @Nullable Instant time,
+        int changes,
+        @Nullable Change gravest,
+        List<Place> places) {
     /** A path, with its last name in lower case. */
     record Place(SchemaPath path, String name, Kind kind) {}
 

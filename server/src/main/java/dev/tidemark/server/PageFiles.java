@@ -1,5 +1,7 @@
 package dev.tidemark.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.Call;
 import dev.tidemark.server.internal.HttpError;
@@ -12,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Serves the web page's own files, from the jar. */
 final class PageFiles implements RouteGroup {

@@ -18,7 +18,8 @@ final class PageRoutes {
     private PageRoutes() {}
 
     static Route route(String path, Function<Call, Object> json) {
-        return Route.of("GET /ui/data/" + path, "For the page alone.").answers("Any", call -> Answer.json(json.apply(call)));
+        return Route.of("GET /ui/data/" + path, "For the page alone.")
+                .answers("Any", call -> Answer.json(json.apply(call)));
     }
 
     static String required(Call call, Parameter parameter) {

@@ -66,7 +66,8 @@ final class PathRows {
         String name = path.name();
         return switch (path.step()) {
             case ROOT -> "root";
-            case FIELD -> name.isEmpty() || !name.equals(name.strip()) ? JsonText.quote(name) : JsonText.printable(name);
+            case FIELD ->
+                name.isEmpty() || !name.equals(name.strip()) ? JsonText.quote(name) : JsonText.printable(name);
             case MAP_VALUE -> "value";
             case ELEMENT -> "element";
         };

@@ -29,7 +29,9 @@ record SchemaRoutes(SchemaRegistry registry) implements RouteGroup {
     @Override
     public List<Route> routes() {
         return List.of(
-                Route.of("GET /", "Answer with an empty object, for tools that test their connection. A browser gets the page.")
+                Route.of(
+                                "GET /",
+                                "Answer with an empty object, for tools that test their connection. A browser gets the page.")
                         .answers("Any", call -> PageFiles.index(call).orElse(Answer.json("{}"))),
                 Route.of("GET /schemas/ids/{id}", "Get the schema that has an id.")
                         .answers("Schema", call -> Answer.json(RegistryJson.schema(registry.schema(id(call))))),

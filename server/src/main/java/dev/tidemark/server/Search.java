@@ -76,8 +76,9 @@ final class Search {
                 add(hits, entry, SchemaPath.root(), null, ofName(lower(entry.name()), text), null);
             }
             for (Outline.Place place : entry.outline().places()) {
-                Match byName =
-                        place.path().step() == SchemaPath.Step.ROOT ? ofName(lower(entry.name()), text) : ofField(place);
+                Match byName = place.path().step() == SchemaPath.Step.ROOT
+                        ? ofName(lower(entry.name()), text)
+                        : ofField(place);
                 add(hits, entry, place.path(), place.kind(), byName, ofNote(unseen.remove(place.path())));
             }
             unseen.forEach((path, note) -> add(hits, entry, path, null, null, ofNote(note)));
@@ -122,7 +123,9 @@ final class Search {
         if (wanted.isEmpty() || !name.contains(wanted)) {
             return null;
         }
-        return name.equals(wanted) ? Match.WHOLE_NAME : name.startsWith(wanted) ? Match.START_OF_NAME : Match.PART_OF_NAME;
+        return name.equals(wanted)
+                ? Match.WHOLE_NAME
+                : name.startsWith(wanted) ? Match.START_OF_NAME : Match.PART_OF_NAME;
     }
 
     private @Nullable Match ofNote(@Nullable Note note) {

@@ -1,5 +1,10 @@
 package dev.tidemark.server;
 
+import static dev.tidemark.server.PageRoutes.MOST_CHANGES;
+import static dev.tidemark.server.PageRoutes.NAME;
+import static dev.tidemark.server.PageRoutes.required;
+import static dev.tidemark.server.PageRoutes.route;
+
 import dev.tidemark.internal.Failures;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.json.internal.ChangeJson;
@@ -13,11 +18,6 @@ import dev.tidemark.server.internal.HttpError;
 import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
 import java.util.List;
-
-import static dev.tidemark.server.PageRoutes.MOST_CHANGES;
-import static dev.tidemark.server.PageRoutes.NAME;
-import static dev.tidemark.server.PageRoutes.required;
-import static dev.tidemark.server.PageRoutes.route;
 
 /** What the page shows of a subject. */
 record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {

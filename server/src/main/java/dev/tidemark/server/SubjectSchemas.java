@@ -9,11 +9,11 @@ import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.SubjectVersion;
 import dev.tidemark.schema.Change;
 import dev.tidemark.schema.Schema;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-import java.util.LinkedHashSet;
 /** Reads registered schemas as fields and kinds, so that they are shown, searched and compared as inferred ones are. */
 record SubjectSchemas(SchemaRegistry registry) {
     /** Throws {@link IllegalArgumentException} for a schema whose structure cannot be told, such as an endless one. */

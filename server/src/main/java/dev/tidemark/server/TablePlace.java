@@ -30,8 +30,8 @@ record TablePlace(String location, @Nullable String state) {
     private static Map<String, TablePlace> decode(JsonValue json) {
         Map<String, TablePlace> tables = new HashMap<>();
         json.get("tables").forEachMember((topic, table) -> {
-            String location =
-                    Locations.child(table.get("root").text(), pattern(table.get("layout").text()));
+            String location = Locations.child(
+                    table.get("root").text(), pattern(table.get("layout").text()));
             String state = table.get("state").text().toLowerCase(Locale.ROOT);
             tables.put(topic, new TablePlace(location, GONE.contains(state) ? state : null));
         });

@@ -1,6 +1,9 @@
 package dev.tidemark.server;
 
-import dev.tidemark.internal.state.Blame;
+import static dev.tidemark.server.PageRoutes.MOST_CHANGES;
+import static dev.tidemark.server.PageRoutes.NAME;
+import static dev.tidemark.server.PageRoutes.required;
+import static dev.tidemark.server.PageRoutes.route;
 
 import dev.tidemark.export.Export;
 import dev.tidemark.export.Warning;
@@ -9,6 +12,7 @@ import dev.tidemark.internal.Timestamps;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.state.AlertLog;
+import dev.tidemark.internal.state.Blame;
 import dev.tidemark.internal.state.StoredPending;
 import dev.tidemark.internal.state.Trait;
 import dev.tidemark.json.AlertEvent;
@@ -30,11 +34,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-
-import static dev.tidemark.server.PageRoutes.MOST_CHANGES;
-import static dev.tidemark.server.PageRoutes.NAME;
-import static dev.tidemark.server.PageRoutes.required;
-import static dev.tidemark.server.PageRoutes.route;
 
 /** What the page shows of a topic or a crawled table. */
 record TopicPageRoutes(SchemaStore store, TopicFormats formats) implements RouteGroup {
@@ -64,10 +63,16 @@ record TopicPageRoutes(SchemaStore store, TopicFormats formats) implements Route
         JsonObject json = new JsonObject()
                 .text("type", table == null ? CatalogEntry.TOPIC : CatalogEntry.TABLE)
                 .text("name", current.topic())
-                .json("versions", IntStream.rangeClosed(1, current.number()).boxed().toList())
+                .json(
+                        "versions",
+                        IntStream.rangeClosed(1, current.number()).boxed().toList())
                 .text("time", Timestamps.format(current.time()))
-                .json("alerts", Answer.arrayOf(AlertLog.of(store, current.topic()).open(), AlertEvent::write))
-                .json("pending", StoredPending.toJson(StoredPending.of(store, current).changes()))
+                .json(
+                        "alerts",
+                        Answer.arrayOf(AlertLog.of(store, current.topic()).open(), AlertEvent::write))
+                .json(
+                        "pending",
+                        StoredPending.toJson(StoredPending.of(store, current).changes()))
                 .json("formats", Answer.arrayOf(formats.names(), JsonText::quote));
         return table == null ? json : table.addTo(json);
     }
@@ -81,7 +86,8 @@ record TopicPageRoutes(SchemaStore store, TopicFormats formats) implements Route
     private String timeline(Call call) {
         List<SchemaVersion> all = versions(call).all();
         return Answer.arrayOf(
-                PageRoutes.newestFirst(call, all.size()), i -> VersionEvent.writeWithoutSchema(all.get(i), MOST_CHANGES));
+                PageRoutes.newestFirst(call, all.size()),
+                i -> VersionEvent.writeWithoutSchema(all.get(i), MOST_CHANGES));
     }
 
     /** Lists the changes between two versions, each with its witness in the last version that brought it. */

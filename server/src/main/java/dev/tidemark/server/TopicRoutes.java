@@ -5,28 +5,23 @@ import static dev.tidemark.server.internal.Parameter.OFFSET;
 
 import dev.tidemark.internal.Timestamps;
 import dev.tidemark.internal.json.JsonObject;
-import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.json.VersionEvent;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.Call;
-import dev.tidemark.server.internal.HttpError;
 import dev.tidemark.server.internal.Parameter;
 import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
-import java.util.Optional;
 
 /** The inferred schemas, under {@code /api/v1/topics}. */
 record TopicRoutes(SchemaStore store, TopicFormats formats) implements RouteGroup {
     @Override
     public List<Route> routes() {
-        Parameter format =
-                Parameter.text("format", "One of " + String.join(", ", formats.names()) + "; by default " + TopicFormats.DEFAULT + ".");
+        Parameter format = Parameter.text(
+                "format",
+                "One of " + String.join(", ", formats.names()) + "; by default " + TopicFormats.DEFAULT + ".");
         return List.of(
                 Route.of("GET /api/v1/topics", "List the topics that have an inferred schema.")
                         .query(OFFSET, LIMIT)
@@ -35,10 +30,13 @@ record TopicRoutes(SchemaStore store, TopicFormats formats) implements RouteGrou
                         .query(OFFSET, LIMIT)
                         .answers(
                                 "Events",
-                                call -> Answer.array(call.page(versions(call).all()), VersionEvent::writeWithoutSchema)),
+                                call -> Answer.array(
+                                        call.page(versions(call).all()), VersionEvent::writeWithoutSchema)),
                 Route.of("GET /api/v1/topics/{topic}/versions/{version}", "Get a version by its number, or the latest.")
                         .answers(
-                                "Event", call -> Answer.json(VersionEvent.write(versions(call).numbered(call.path("version"))))),
+                                "Event",
+                                call -> Answer.json(
+                                        VersionEvent.write(versions(call).numbered(call.path("version"))))),
                 Route.of(
                                 "GET /api/v1/topics/{topic}/schema",
                                 "Get a topic's schema: the current one, or an earlier one.")
@@ -46,7 +44,8 @@ record TopicRoutes(SchemaStore store, TopicFormats formats) implements RouteGrou
                         .answers(
                                 "Export",
                                 call -> formats.answer(
-                                        versions(call).chosen(call), call.text(format).orElse(TopicFormats.DEFAULT))));
+                                        versions(call).chosen(call),
+                                        call.text(format).orElse(TopicFormats.DEFAULT))));
     }
 
     private JsonObject summary(String topic) {

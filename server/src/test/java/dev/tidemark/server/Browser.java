@@ -1,6 +1,10 @@
 package dev.tidemark.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.File;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -8,18 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
-import org.openqa.selenium.WebElement;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import java.net.URI;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -76,7 +75,8 @@ final class Browser implements AutoCloseable {
         Optional<Path> chromium = find("chromium", "chromium", "chromium-browser", "google-chrome");
         Optional<Path> chromedriver = find("chromedriver", "chromedriver");
         boolean found = chromium.isPresent() && chromedriver.isPresent();
-        String missing = "chromium and chromedriver are not on the PATH, nor at -Dtidemark.chromium and -Dtidemark.chromedriver";
+        String missing =
+                "chromium and chromedriver are not on the PATH, nor at -Dtidemark.chromium and -Dtidemark.chromedriver";
         if ("required".equals(System.getProperty("tidemark.browser"))) {
             assertThat(found).withFailMessage(missing).isTrue();
         } else if (!found) {
@@ -155,7 +155,8 @@ final class Browser implements AutoCloseable {
     }
 
     List<String> texts(String selector) {
-        List<?> texts = (List<?>) run("return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector);
+        List<?> texts =
+                (List<?>) run("return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector);
         return texts.stream().map(String::valueOf).toList();
     }
 

@@ -1,5 +1,8 @@
 package dev.tidemark.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tidemark.store.StoreException;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -8,9 +11,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class CatalogCacheTest {
     private final Deque<Runnable> background = new ArrayDeque<>();

@@ -1,20 +1,19 @@
 package dev.tidemark.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.schema.SchemaPath;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.net.URLEncoder;
 
 class CatalogRoutesTest {
     @AutoClose
@@ -34,7 +33,8 @@ class CatalogRoutesTest {
         served.call("GET /api/v1/search?q=" + URLEncoder.encode(query, UTF_8))
                 .json()
                 .get("hits")
-                .forEach(hit -> hits.add(hit.get("name").asText() + " " + hit.get("path").asText()));
+                .forEach(hit -> hits.add(
+                        hit.get("name").asText() + " " + hit.get("path").asText()));
         return hits;
     }
 
@@ -72,7 +72,9 @@ class CatalogRoutesTest {
         Examples.watch(served.store, "stock", "more.json", "{\"sku\":\"A\",\"left\":1,\"a.warehouse\":1}");
         TopicNotes.of(served.store, "shop")
                 .put(SchemaPath.parse("$.order"), new Note("Printed at the warehouse", List.of("Ann"), List.of("key")));
-        served.call("POST /subjects/bins/versions", Served.schema("{'properties':{'warehouse':{}}}", "'schemaType':'JSON'"));
+        served.call(
+                "POST /subjects/bins/versions",
+                Served.schema("{'properties':{'warehouse':{}}}", "'schemaType':'JSON'"));
 
         assertThat(found("warehouse")).containsExactly("bins $.warehouse", "stock $[\"a.warehouse\"]", "shop $.order");
         assertThat(found("a.warehouse")).containsExactly("stock $[\"a.warehouse\"]");
@@ -85,8 +87,10 @@ class CatalogRoutesTest {
 
     @Test
     void onlyABrowserGetsThePageAtTheRoot() {
-        served.call("GET /", "", "Accept: text/html, image/gif, image/jpeg, */*; q=.2").is("{}");
-        assertThat(served.call("GET /", "", "Accept: text/html,application/xhtml+xml").head())
+        served.call("GET /", "", "Accept: text/html, image/gif, image/jpeg, */*; q=.2")
+                .is("{}");
+        assertThat(served.call("GET /", "", "Accept: text/html,application/xhtml+xml")
+                        .head())
                 .contains("text/html", "default-src 'none'; script-src 'self'")
                 .doesNotContain("unsafe");
         served.call("GET /ui/absent.js").fails(404);

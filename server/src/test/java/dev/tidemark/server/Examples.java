@@ -1,10 +1,13 @@
 package dev.tidemark.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
+import dev.tidemark.upcast.Chain;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,9 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
-
-import dev.tidemark.upcast.Chain;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Fills a store as {@code watch} would, with counts, witnesses and alerts. */
 final class Examples {
@@ -39,12 +39,11 @@ final class Examples {
 
         served.call("PUT /config/people", "{'compatibility':'NONE'}");
         register(served, "{'name':'id','type':'long'},{'name':'fax','type':'string'}");
-        register(served, "{'name':'id','type':'long'},{'name':'country','type':['null','string'],'default':null},"
- + "{'name':'serial','type':'long'}");
-        served.server
-                .registry()
-                .chains()
-                .register(Chain.parse("""
+        register(
+                served,
+                "{'name':'id','type':'long'},{'name':'country','type':['null','string'],'default':null},"
+                        + "{'name':'serial','type':'long'}");
+        served.server.registry().chains().register(Chain.parse("""
                         {"subject":"people","versionHeader":"v","steps":[{"from":1,"to":2,"ops":[
                           {"op":"remove","path":"$.fax","default":""},
                           {"op":"add","path":"$.serial","default":9007199254740993}]}]}"""));
@@ -55,13 +54,15 @@ final class Examples {
                 .registry()
                 .register(
                         "people",
-                        SchemaDefinition.avro(("{'type':'record','name':'Person','fields':[" + fields + "]}").replace('\'', '"')));
+                        SchemaDefinition.avro(
+                                ("{'type':'record','name':'Person','fields':[" + fields + "]}").replace('\'', '"')));
     }
 
     static void watch(SchemaStore store, String topic, String source, String records) throws IOException {
         Instant now = START.plus(Duration.ofHours(store.versions(topic).size()));
-        try (SchemaMonitor monitor =
-                SchemaMonitor.builder(store).clock(Clock.fixed(now, ZoneOffset.UTC)).build()) {
+        try (SchemaMonitor monitor = SchemaMonitor.builder(store)
+                .clock(Clock.fixed(now, ZoneOffset.UTC))
+                .build()) {
             Profiler profiler = new Profiler().add(new ByteArrayInputStream(records.getBytes(UTF_8)), source);
             monitor.observe(topic, profiler.profile());
             monitor.flush();

@@ -1,5 +1,10 @@
 package dev.tidemark.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profiler;
@@ -8,6 +13,8 @@ import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.store.SchemaVersion;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -22,15 +30,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.zip.GZIPInputStream;
 
 /** Uses the page in Chromium. After each test, no other host has been asked for anything and the console has no error. */
 class PageTest {
@@ -93,7 +92,8 @@ class PageTest {
         browser.click("[role=treeitem]", "order_total");
         browser.awaitText(".panel", "$.order_total", "Optional", "version 2", "2-release.ndjson, line 17");
         browser.awaitAddress("#/topic/orders?path=%24.order_total");
-        Object present = browser.run("return Math.round(document.querySelector('[aria-selected=true] .present').style.flexGrow / 2)");
+        Object present = browser.run(
+                "return Math.round(document.querySelector('[aria-selected=true] .present').style.flexGrow / 2)");
         assertThat(served.call("GET /api/v1/topics/orders/schema?format=paths").body())
                 .as("the bar's share of 500 records")
                 .contains("$.order_total\tinteger\toptional\tinteger=" + present + "\n");
@@ -142,7 +142,9 @@ class PageTest {
         browser.awaitTexts("[aria-level='3'][aria-posinset='1'][aria-selected=true] .text", "id");
         browser.press(Keys.HOME, "p");
         browser.awaitTexts(".panel h2", "$.placed");
-        assertThat(browser.run("return document.getElementById(document.activeElement.getAttribute('aria-activedescendant')).textContent"))
+        assertThat(
+                        browser.run(
+                                "return document.getElementById(document.activeElement.getAttribute('aria-activedescendant')).textContent"))
                 .asString()
                 .startsWith("placed");
     }
@@ -172,14 +174,20 @@ class PageTest {
         open("#/topic/shop/export?version=2");
         for (String format : List.of("json-schema", "spark", "tree", "paths", "json", "avro")) {
             browser.click("#format-" + format, "");
-            browser.awaitTexts("pre", served.call("GET /api/v1/topics/shop/schema?version=2&format=" + format).body());
+            browser.awaitTexts(
+                    "pre",
+                    served.call("GET /api/v1/topics/shop/schema?version=2&format=" + format)
+                            .body());
         }
         String avro = browser.texts("pre").get(0);
         browser.click("button", "Copy");
         browser.awaitText("[role=status]", "Copied");
         browser.click("#to-infer", "");
-        browser.type("#records", Keys.chord(System.getProperty("os.name").startsWith("Mac") ? Keys.COMMAND : Keys.CONTROL, "v"));
-        browser.await(() -> assertThat(browser.run("return document.getElementById('records').value")).isEqualTo(avro));
+        browser.type(
+                "#records",
+                Keys.chord(System.getProperty("os.name").startsWith("Mac") ? Keys.COMMAND : Keys.CONTROL, "v"));
+        browser.await(() -> assertThat(browser.run("return document.getElementById('records').value"))
+                .isEqualTo(avro));
     }
 
     @Test
@@ -206,7 +214,8 @@ class PageTest {
         browser.awaitTexts(".panel .label", "billing", "risk", "pii");
         assertThat(TopicNotes.of(served.store, "shop").read())
                 .containsExactly(Map.entry(
-                        SchemaPath.parse("$.customer.id"), new Note("Who paid", List.of("billing", "risk"), List.of("pii"))));
+                        SchemaPath.parse("$.customer.id"),
+                        new Note("Who paid", List.of("billing", "risk"), List.of("pii"))));
 
         browser.click(".panel .label", "pii");
         browser.awaitText("tbody", "$.customer.id", "Who paid");
@@ -241,7 +250,11 @@ class PageTest {
     void showsHostileKeysNamesAndNotesAsText() throws IOException {
         String topic = "a/../" + MARKUP + " 100% #é?;\\+";
         Examples.watch(served.store, topic, MARKUP, "{\"id\":1}");
-        Examples.watch(served.store, topic, MARKUP, "{\"id\":1,\"" + MARKUP + "\":1,\"\\u202e\\ud800\":1,\"\":1,\"__proto__\":1}");
+        Examples.watch(
+                served.store,
+                topic,
+                MARKUP,
+                "{\"id\":1,\"" + MARKUP + "\":1,\"\\u202e\\ud800\":1,\"\":1,\"__proto__\":1}");
         open("");
         browser.click("td a", topic);
         browser.awaitTexts("h1", topic);
@@ -254,7 +267,8 @@ class PageTest {
         browser.awaitTexts("h1, .panel .description, .panel .witness", topic, MARKUP, MARKUP + ", line 1");
         browser.awaitCount("main img", 0);
 
-        for (Map.Entry<String, String> tab : Map.of("History", ".timeline", "Diff", ".diff", "Export", "pre").entrySet()) {
+        for (Map.Entry<String, String> tab :
+                Map.of("History", ".timeline", "Diff", ".diff", "Export", "pre").entrySet()) {
             browser.click(".tabs a", tab.getKey());
             browser.awaitText(tab.getValue(), MARKUP);
             browser.awaitCount("main img", 0);
@@ -290,7 +304,8 @@ class PageTest {
                 document.getElementById("records")
                     .dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));""");
         browser.awaitTexts("[role=treeitem] .text", "root", "dropped");
-        browser.type("#file", Files.writeString(folder.resolve("b.json"), "not JSON").toString());
+        browser.type(
+                "#file", Files.writeString(folder.resolve("b.json"), "not JSON").toString());
         browser.awaitText(".result", "No record was found", "Line 1: ");
         assertThat(served.store.topics()).isEmpty();
         assertThat(served.store.list("", "", 1)).isEmpty();
@@ -299,7 +314,8 @@ class PageTest {
     @Test
     void showsAThousandLevels() throws IOException {
         Examples.watch(served.store, "deep", "a.json", "{\"a\":".repeat(999) + "{\"x\":1}" + "}".repeat(999));
-        Examples.watch(served.store, "deep", "b.json", "{\"a\":".repeat(999) + "{\"x\":1,\"last\":1}" + "}".repeat(999));
+        Examples.watch(
+                served.store, "deep", "b.json", "{\"a\":".repeat(999) + "{\"x\":1,\"last\":1}" + "}".repeat(999));
         open("#/topic/deep");
         browser.click("button", "Expand all");
         browser.type("#tree", Keys.END);
@@ -357,7 +373,8 @@ class PageTest {
             browser.click("button", "Save");
             browser.awaitText("[role=alert]", "Not saved", "read-only");
             browser.awaitRefusal(403);
-            assertThat(browser.run("return document.querySelector('textarea').value")).isEqualTo("mine");
+            assertThat(browser.run("return document.querySelector('textarea').value"))
+                    .isEqualTo("mine");
             browser.leave();
         }
     }
@@ -365,14 +382,17 @@ class PageTest {
     @Test
     void worksUnderAProxysPrefix() throws IOException {
         Examples.watch(served.store, "t", "a.json", "{\"id\":1}");
-        HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         proxy.createContext("/catalog/", exchange -> {
             try (exchange) {
                 Served.Reply reply = served.call(
                         "GET " + exchange.getRequestURI().toString().substring("/catalog".length()),
                         "",
                         "Accept: " + exchange.getRequestHeaders().getFirst("Accept"));
-                reply.head().lines().skip(1).map(line -> line.split(": ", 2))
+                reply.head()
+                        .lines()
+                        .skip(1)
+                        .map(line -> line.split(": ", 2))
                         .forEach(header -> exchange.getResponseHeaders().set(header[0], header[1]));
                 byte[] body = reply.body().getBytes(UTF_8);
                 exchange.sendResponseHeaders(reply.status(), body.length);

@@ -2,11 +2,9 @@ package dev.tidemark.internal.state;
 
 import dev.tidemark.internal.Timestamps;
 import dev.tidemark.internal.json.JsonObject;
+import dev.tidemark.schema.Change;
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Schema;
-import java.util.function.Function;
-
-import dev.tidemark.schema.Change;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
 import dev.tidemark.store.SchemaStore;
@@ -19,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

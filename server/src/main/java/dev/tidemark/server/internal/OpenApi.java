@@ -23,7 +23,11 @@ final class OpenApi {
     private OpenApi() {}
 
     static Route route(List<Route> others, boolean needsCredentials) {
-        String description = describe(others.stream().filter(route -> !Responses.isPagePath(route.path())).toList(), needsCredentials);
+        String description = describe(
+                others.stream()
+                        .filter(route -> !Responses.isPagePath(route.path()))
+                        .toList(),
+                needsCredentials);
         return Route.of("GET /api/v1/openapi.json", "Describe the routes.")
                 .answers("Any", call -> Answer.json(description));
     }
