@@ -50,18 +50,26 @@ class RegistryCommandsTest {
         Path store = folder.resolve("store");
         Run.of("watch", "--once", "--store", store, "--topic", "shop", Run.ROOT.resolve("examples/shop"))
                 .result();
+        Run.of("crawl", "--store", store, Run.ROOT.resolve("examples/lake")).result();
 
         try (Serving serving = new Serving(folder, store.toString())) {
+            assertThat(get(serving.url() + "/api/v1/catalog?type=table"))
+                    .contains("\"total\":3", "lake/orders/day=*\"", "lake/clicks/*/*/*\"");
+            assertThat(get(serving.url() + "/api/v1/topics/clicks/schema?format=hive"))
+                    .contains("LOCATION", "PARTITIONED BY");
             for (SchemaFormat format : SchemaFormat.values()) {
-                URI uri = URI.create(serving.url() + "/api/v1/topics/shop/schema?format=" + format);
-                try (InputStream served = uri.toURL().openStream()) {
-                    assertThat(new String(served.readAllBytes(), UTF_8).strip())
-                            .isEqualTo(Run.of("show", "shop", "--store", store, "--format", format)
-                                    .result()
-                                    .strip());
-                }
+                assertThat(get(serving.url() + "/api/v1/topics/shop/schema?format=" + format))
+                        .isEqualTo(Run.of("show", "shop", "--store", store, "--format", format)
+                                .result()
+                                .strip());
             }
             assertThat(serving.process.terminate()).isEqualTo(new Run(0, "", "Listening on " + serving.url() + "\n"));
+        }
+    }
+
+    private static String get(String url) throws IOException {
+        try (InputStream served = URI.create(url).toURL().openStream()) {
+            return new String(served.readAllBytes(), UTF_8).strip();
         }
     }
 

@@ -11,6 +11,7 @@ import dev.tidemark.json.SchemaJson;
 import dev.tidemark.jsonschema.JsonSchemaExport;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
+import dev.tidemark.profile.Profile;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.HttpError;
@@ -31,9 +32,11 @@ final class TopicFormats {
     private static final Set<String> IN_JSON = Set.of("json", "json-schema", "avro");
 
     private final Map<String, Function<SchemaVersion, Export>> formats = new LinkedHashMap<>();
+    private final SchemaStore store;
     private final Settings settings;
 
     TopicFormats(SchemaStore store, Settings settings, Map<String, Function<SchemaVersion, Export>> added) {
+        this.store = store;
         this.settings = settings;
         Function<SchemaVersion, Map<SchemaPath, Note>> notes =
                 version -> TopicNotes.of(store, version.topic()).read();
@@ -41,40 +44,42 @@ final class TopicFormats {
         formats.put("json-schema", version -> JsonSchemaExport.export(version.schema(), notes.apply(version)));
         formats.put("avro", version -> AvroExport.export(version.schema(), notes.apply(version), settings));
         formats.put("tree", version -> new Export(version.schema().toTree(), List.of()));
-        formats.put("paths", version -> new Export(paths(store, version), List.of()));
+        formats.put("paths", version -> new Export(counts(version).toPaths(), List.of()));
         formats.put("spark", version -> SparkExport.export(version.schema(), notes.apply(version), settings));
         formats.putAll(added);
     }
 
-    String names() {
-        return String.join(", ", formats.keySet());
+    Set<String> names() {
+        return formats.keySet();
     }
 
-    Answer answer(SchemaVersion version, String name) {
+    Export export(SchemaVersion version, String name) {
         Function<SchemaVersion, Export> format = formats.get(name);
         if (format == null) {
-            throw new HttpError(400, "There is no format " + JsonText.quote(name) + "; there are " + names());
+            throw new HttpError(
+                    400, "There is no format " + JsonText.quote(name) + "; there are " + String.join(", ", names()));
         }
         try {
-            Export export = format.apply(version);
-            return new Answer(
-                    export.text(),
-                    IN_JSON.contains(name) ? null : "text/plain;charset=utf-8",
-                    Map.of(
-                            "Tidemark-Version", Integer.toString(version.number()),
-                            "Tidemark-Warnings",
-                                    Integer.toString(export.warnings().size())));
+            return format.apply(version);
         } catch (SettingException e) {
             throw new HttpError(422, settings.redact(String.valueOf(e.getMessage())));
         }
     }
 
-    private static String paths(SchemaStore store, SchemaVersion version) {
+    Answer answer(SchemaVersion version, String name) {
+        Export export = export(version, name);
+        return new Answer(
+                export.text(),
+                IN_JSON.contains(name) ? null : "text/plain;charset=utf-8",
+                Map.of(
+                        "Tidemark-Version", Integer.toString(version.number()),
+                        "Tidemark-Warnings", Integer.toString(export.warnings().size())));
+    }
+
+    /** Returns the stored counts that go with a version. */
+    Profile counts(SchemaVersion version) {
         boolean isCurrent = store.versions(version.topic()).size() == version.number();
         return CountedProfile.of(
-                        version.schema(),
-                        StoredCounts.shownWith(store, version, isCurrent),
-                        Rules.of(Settings.defaults()))
-                .toPaths();
+                version.schema(), StoredCounts.shownWith(store, version, isCurrent), Rules.of(Settings.defaults()));
     }
 }

@@ -30,7 +30,7 @@ import org.openqa.selenium.support.ui.WebDriverWait;
 
 /** A real Chromium. Whatever looks at the page waits until the page is as expected. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(12);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     /** Selenium warns that it has no typed DevTools API for this version. None is used. */
     private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");

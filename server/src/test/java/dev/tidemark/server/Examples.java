@@ -23,6 +23,8 @@ final class Examples {
     private static final Path FOLDER = Path.of(System.getProperty("tidemark.root"), "examples");
     private static final Instant START = Instant.parse("2026-01-05T09:00:00Z");
 
+    private static final int BATCH = 50;
+
     private Examples() {}
 
     /** Adds the topics shop and orders, whose versions come an hour apart, a crawled table, and a subject with a chain. */
@@ -63,8 +65,16 @@ final class Examples {
         try (SchemaMonitor monitor = SchemaMonitor.builder(store)
                 .clock(Clock.fixed(now, ZoneOffset.UTC))
                 .build()) {
-            Profiler profiler = new Profiler().add(new ByteArrayInputStream(records.getBytes(UTF_8)), source);
-            monitor.observe(topic, profiler.profile());
+            // Alerts are judged batch by batch. White space stands for the earlier ones, to keep each record's place.
+            List<String> lines = records.lines().toList();
+            int offset = 0;
+            for (int from = 0; from < lines.size(); from += BATCH) {
+                String batch = String.join("\n", lines.subList(from, Math.min(from + BATCH, lines.size())));
+                byte[] placed = (" ".repeat(offset) + "\n".repeat(from) + batch).getBytes(UTF_8);
+                Profiler profiler = new Profiler().add(new ByteArrayInputStream(placed), source);
+                monitor.observe(topic, profiler.profile());
+                offset = placed.length;
+            }
             monitor.flush();
         }
     }

@@ -363,9 +363,9 @@ class PageTest {
 
     @Test
     void aReadOnlyUserBrowsesAndIsToldWhyANoteIsNotSaved() throws IOException {
-        try (Served guarded = new Served("server.read.credentials", "cat:look")) {
+        try (Served guarded = new Served("server.read.token", "look")) {
             Examples.watch(guarded.store, "t", "a.json", "{\"id\":1}");
-            browser.open(guarded.server.uri().toString().replace("//", "//cat:look@") + "/#/topic/t");
+            browser.open(guarded.server.uri().toString().replace("//", "//token:look@") + "/#/topic/t");
             browser.click("[role=treeitem]", "id");
             browser.awaitText(".panel", "a.json, line 1");
             browser.click(".panel button", "Add notes");

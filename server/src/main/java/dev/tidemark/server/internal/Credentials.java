@@ -40,7 +40,9 @@ final class Credentials {
             return;
         }
         if (authorization == null) {
-            throw new HttpError(401, "This server needs credentials, by basic authentication or as a bearer token");
+            throw new HttpError(
+                    401,
+                    "This server needs credentials, by basic authentication or as a bearer token. In a browser, give a token as the password of the user token");
         }
         String[] words = authorization.strip().split(" +", 2);
         byte[] presented = words.length < 2 ? new byte[0] : secret(words[0], words[1]);
@@ -58,7 +60,13 @@ final class Credentials {
     }
 
     private void add(Settings settings, Setting<List<String>> setting, String scheme, boolean writes) {
-        settings.find(setting).orElse(List.of()).forEach(secret -> grants.add(new Grant(scheme, secret, writes)));
+        for (String secret : settings.find(setting).orElse(List.of())) {
+            grants.add(new Grant(scheme, secret, writes));
+            if (scheme.equals("Bearer")) {
+                // A browser can ask only for a name and a password.
+                grants.add(new Grant("Basic", "token:" + secret, writes));
+            }
+        }
     }
 
     private static byte[] secret(String scheme, String text) {
