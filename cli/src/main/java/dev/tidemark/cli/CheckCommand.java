@@ -140,7 +140,7 @@ final class CheckCommand extends BaseCommand {
                     .text("path", violation.path().toString())
                     .text("rule", violation.rule())
                     .text("detail", violation.detail())
-                    .number("count", violation.records())
+                    .number("records", violation.records())
                     .json("witness", WitnessJson.write(violation.witness()))
                     .toString());
         }

@@ -77,6 +77,7 @@ class CheckCommandTest {
         assertThat(full.exit()).isEqualTo(1);
         assertThat(report.get("unchecked")).isEmpty();
         assertThat(report.at("/violations/0/rule").asText()).isEqualTo("minimum");
+        assertThat(report.at("/violations/0/records").asInt()).isEqualTo(1);
         assertThat(report.at("/violations/0/witness/line").asInt()).isEqualTo(2);
     }
 

@@ -50,7 +50,7 @@ public final class MonitorSettings {
                     "publisher.once.timeout.sec",
                     "How long `watch --once` waits at its end for the publishers to take what is due.")
             .withDefault("30");
-    public static final Setting<Integer> LEASE_SECONDS = Setting.integer(
+    public static final Setting<Duration> LEASE = Setting.seconds(
                     "publisher.lease.sec",
                     1,
                     3600,
@@ -76,7 +76,7 @@ public final class MonitorSettings {
                 CHECKPOINT_INTERVAL,
                 PublisherFactory.TYPES,
                 DELIVERY_TIMEOUT,
-                LEASE_SECONDS,
+                LEASE,
                 LONGEST_BACK_OFF,
                 REFRESH_INTERVAL));
         all.addAll(AlertOptions.settings());

@@ -56,7 +56,7 @@ final class Delivery implements AutoCloseable {
         this.publisher = publisher;
         this.context = context;
         this.leastSeverity = context.settings().get(MonitorSettings.leastSeverity(name));
-        this.leaseTime = Duration.ofSeconds(context.settings().get(MonitorSettings.LEASE_SECONDS));
+        this.leaseTime = context.settings().get(MonitorSettings.LEASE);
         this.renewals = Executors.newSingleThreadScheduledExecutor(Threads.daemons("tidemark-lease-" + name));
     }
 

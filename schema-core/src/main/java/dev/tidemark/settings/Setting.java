@@ -40,7 +40,7 @@ public final class Setting<T> {
     /**
      * Declares a setting of any type.
      *
-     * @param type what a value must be, as in "a path"
+     * @param type what a value must be, as in "a folder"
      * @param parser throws {@link IllegalArgumentException} for text that is not of the type
      */
     public static <T> Setting<T> of(String key, String type, Function<String, T> parser, String help) {
@@ -75,14 +75,34 @@ public final class Setting<T> {
 
     /** Declares a length of time, written in seconds, with a fraction if need be. */
     public static Setting<Duration> seconds(String key, String help) {
-        Function<String, Duration> parser = text -> {
-            double seconds = Double.parseDouble(text);
-            if (!(seconds >= 0 && seconds <= Integer.MAX_VALUE)) {
-                throw new IllegalArgumentException();
-            }
-            return Duration.ofMillis(Math.round(seconds * 1000));
-        };
-        return of(key, "a number of seconds", parser, help);
+        return of(key, "a number of seconds", text -> parseSeconds(text, 0, Integer.MAX_VALUE), help);
+    }
+
+    /** Declares a length of time as {@link #seconds(String, String)} does, within bounds. */
+    public static Setting<Duration> seconds(String key, int least, int most, String help) {
+        String type = "a number of seconds from " + least + " to " + most;
+        return of(key, type, text -> parseSeconds(text, least, most), help);
+    }
+
+    private static Duration parseSeconds(String text, int least, int most) {
+        double seconds = Double.parseDouble(text);
+        if (!(seconds >= least && seconds <= most)) {
+            throw new IllegalArgumentException();
+        }
+        return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+
+    /** Declares a share of a whole, which is above 0 and at most 1. */
+    public static Setting<Double> ratio(String key, String help) {
+        return of(key, "a number above 0, up to 1", Setting::parseRatio, help);
+    }
+
+    private static double parseRatio(String text) {
+        double ratio = Double.parseDouble(text);
+        if (!(ratio > 0 && ratio <= 1)) {
+            throw new IllegalArgumentException();
+        }
+        return ratio;
     }
 
     public static Setting<Boolean> flag(String key, String help) {

@@ -107,7 +107,7 @@ final class WebhookClient {
 
     private String describe(Throwable failure, int bodyBytes) {
         String description = "hung up on a body of " + bodyBytes
-                + " bytes without an answer; if that is too large for it, set publisher.webhook.max.bytes";
+                + " bytes without an answer; if that is too large for it, set publisher.webhook.max.body.bytes";
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof HttpConnectTimeoutException) {
                 return "took no connection in " + connectTimeout.toSeconds() + " s";

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 final class WebhookPublisher implements AlertPublisher {
     private static final Logger LOG = LoggerFactory.getLogger(WebhookPublisher.class);
     private static final int TOO_LARGE = 413;
-    private static final String LIMIT = "the webhook (status 413, or publisher.webhook.max.bytes)";
+    private static final String LIMIT = "the webhook (status 413, or publisher.webhook.max.body.bytes)";
 
     enum Format {
         EVENT,

@@ -27,15 +27,15 @@ public final class WebhookPublisherFactory implements PublisherFactory {
             WebhookSigner::parse,
             "Signs each request with HMAC-SHA256, in the `webhook-signature` header of Standard Webhooks.");
     private static final Setting<Integer> MAX_BYTES = Setting.integer(
-                    "publisher.webhook.max.bytes",
+                    "publisher.webhook.max.body.bytes",
                     1_000,
                     Integer.MAX_VALUE,
                     "A larger event is posted without its schema. Set it to the receiver's limit.")
             .withDefault("1000000");
-    private static final Setting<Integer> CONNECT_TIMEOUT = Setting.integer(
+    private static final Setting<Duration> CONNECT_TIMEOUT = Setting.seconds(
                     "publisher.webhook.connect.timeout.sec", 1, 3_600, "How long to wait for a connection.")
             .withDefault("5");
-    private static final Setting<Integer> TIMEOUT = Setting.integer(
+    private static final Setting<Duration> TIMEOUT = Setting.seconds(
                     "publisher.webhook.timeout.sec",
                     1,
                     3_600,
@@ -57,8 +57,8 @@ public final class WebhookPublisherFactory implements PublisherFactory {
         WebhookClient client = new WebhookClient(
                 settings.get(URL),
                 settings.find(SECRET).orElse(null),
-                Duration.ofSeconds(settings.get(CONNECT_TIMEOUT)),
-                Duration.ofSeconds(settings.get(TIMEOUT)),
+                settings.get(CONNECT_TIMEOUT),
+                settings.get(TIMEOUT),
                 Clock.systemUTC());
         return new WebhookPublisher(client, settings.get(FORMAT), settings.get(MAX_BYTES));
     }

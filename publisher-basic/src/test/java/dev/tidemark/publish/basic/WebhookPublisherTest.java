@@ -203,7 +203,7 @@ class WebhookPublisherTest extends PublisherContract {
 
     @Test
     void nothingOverTheLimitIsSent() throws Exception {
-        settings = settings.with("publisher.webhook.max.bytes", "1000");
+        settings = settings.with("publisher.webhook.max.body.bytes", "1000");
         Schema wide = version("pages", 2, 65, List.of()).schema();
         SchemaVersion large =
                 version("pages", 2, 65, version(1).schema().diff(wide).changes());
@@ -223,7 +223,7 @@ class WebhookPublisherTest extends PublisherContract {
         receiver.answer(exchange -> {
             throw new IOException("hanging up");
         });
-        assertThat(failure()).hasMessageContainingAll("hung up", "publisher.webhook.max.bytes");
+        assertThat(failure()).hasMessageContainingAll("hung up", "publisher.webhook.max.body.bytes");
     }
 
     @Test

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** {@code KAFKA}: writes each event to a changelog topic, keyed by the topic that changed. */
 public final class KafkaPublisherFactory implements PublisherFactory {
-    private static final Setting<Integer> TIMEOUT = Setting.integer(
+    private static final Setting<Duration> TIMEOUT = Setting.seconds(
                     "publisher.kafka.timeout.sec", 1, 3_600, "How long to wait for the brokers to confirm an event.")
             .withDefault("15");
 
@@ -31,7 +31,7 @@ public final class KafkaPublisherFactory implements PublisherFactory {
 
     @Override
     public Publisher create(Settings settings) {
-        Duration timeout = Duration.ofSeconds(settings.get(TIMEOUT));
+        Duration timeout = settings.get(TIMEOUT);
         return new KafkaPublisher(new ChangelogWriter(
                 settings.get(KafkaSettings.CHANGELOG),
                 ProducerSettings.config(settings, timeout),

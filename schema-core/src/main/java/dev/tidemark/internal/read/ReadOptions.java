@@ -32,28 +32,25 @@ public record ReadOptions(
 
     public static final Setting<SchemaPath> RECORDS = Setting.of(
             "records",
-            "a path",
+            "a JSON path",
             SchemaPath::parse,
             "Where the records are in each message, as in `$.payload` or `$.features[*]`.");
     public static final Setting<SchemaPath> SPLIT_BY = Setting.of(
             "split.by",
-            "a path",
+            "a JSON path",
             ReadOptions::parseFieldPath,
             "A field of the record. Each of its values gets a topic, `<topic>.<value>`, and the rest go to `<topic>._other`.");
-    public static final Setting<Double> SAMPLE_RATIO = Setting.of(
-                    "sample.ratio",
-                    "a number above 0, up to 1",
-                    ReadOptions::parseRatio,
-                    "The share of records to read. A sample misses rare fields.")
+    public static final Setting<Double> SAMPLE_RATIO = Setting.ratio(
+                    "sample.ratio", "The share of records to read. A sample misses rare fields.")
             .withDefault("1.0")
             .withAlias("rdd.sampling.ratio");
     public static final Setting<Boolean> DETECT = Setting.of(
                     "detect",
-                    "formats or nothing",
+                    "formats or off",
                     ReadOptions::parseDetect,
                     "With `formats`, a slower second pass finds the paths where every string is a timestamp, date, UUID,"
                             + " number or JSON. It changes no type.")
-            .withDefault("nothing");
+            .withDefault("off");
 
     public static final Setting<Charset> ENCODING = Setting.of(
                     "encoding",
@@ -127,18 +124,10 @@ public record ReadOptions(
     }
 
     private static boolean parseDetect(String text) {
-        if (!text.equalsIgnoreCase("formats") && !text.equalsIgnoreCase("nothing")) {
+        if (!text.equalsIgnoreCase("formats") && !text.equalsIgnoreCase("off")) {
             throw new IllegalArgumentException();
         }
         return text.equalsIgnoreCase("formats");
-    }
-
-    private static double parseRatio(String text) {
-        double ratio = Double.parseDouble(text);
-        if (!(ratio > 0 && ratio <= 1)) {
-            throw new IllegalArgumentException();
-        }
-        return ratio;
     }
 
     private static Charset parseCharset(String name) {

@@ -18,7 +18,7 @@ public record WitnessOptions(
             .withDefault("false");
     private static final Setting<SchemaPath> FIELD = Setting.of(
             "witness.field",
-            "a path",
+            "a JSON path",
             ReadOptions::parseFieldPath,
             "One field that a witness carries, as in `$.meta.producer`. Its value is stored and published.");
 

@@ -47,9 +47,9 @@ public final class CrawlSettings {
             1,
             1000,
             "The level of the folders that are tables. Level 1 is the root of the crawl, or on S3 the bucket.");
-    public static final Setting<Integer> SIMILARITY = Setting.integer(
-                    "crawl.similarity.percent", 1, 100, "The share of their fields that alike folders have in common.")
-            .withDefault("70");
+    public static final Setting<Double> SIMILARITY = Setting.ratio(
+                    "crawl.similarity.ratio", "The share of their fields that alike folders have in common.")
+            .withDefault("0.7");
     public static final Setting<Integer> MAX_TABLES = Setting.integer(
             "crawl.max.tables",
             1,

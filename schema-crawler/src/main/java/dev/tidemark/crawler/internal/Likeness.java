@@ -4,13 +4,14 @@ import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.settings.Settings;
+import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
 /** Whether two folders hold the same kind of record. */
-record Likeness(int leastPercent, boolean compatibleIsEnough) {
+record Likeness(double leastShare, boolean compatibleIsEnough) {
     /** Deeper fields hardly move the score. */
     private static final int LEVELS_COMPARED = 4;
 
@@ -27,10 +28,15 @@ record Likeness(int leastPercent, boolean compatibleIsEnough) {
         double share = share(one, other, LEVELS_COMPARED);
         // A narrow record that gained a field falls under any fixed share, and is still the same record.
         boolean grew = share > 0.5 && (hasAllFields(one, other) || hasAllFields(other, one));
-        return share * 100 + ROUNDING >= leastPercent || (grew && leastPercent <= usualPercent());
+        return share + ROUNDING >= leastShare || (grew && leastShare <= usualShare());
     }
 
-    private static int usualPercent() {
+    /** Is stored with a grouping, so another spelling would group every lake anew. */
+    String leastPercent() {
+        return BigDecimal.valueOf(leastShare).movePointRight(2).toPlainString();
+    }
+
+    private static double usualShare() {
         return Settings.defaults().get(CrawlSettings.SIMILARITY);
     }
 

@@ -11,7 +11,7 @@ import java.util.List;
 public final class FileStoreFactory implements StoreFactory {
     public static final Setting<Path> DIR = Setting.<Path>of(
                     "store.file.dir",
-                    "a path",
+                    "a folder",
                     Path::of,
                     "The folder of the `FILE` store. It is created by the first write, and processes on one machine can share it.")
             .withDefault(".tidemark");

@@ -33,7 +33,7 @@ public final class ZooKeeperStoreFactory implements StoreFactory {
     private static final Setting<Duration> TIMEOUT = Setting.seconds(
                     "store.zk.timeout.sec", "How long a call waits for a connection to ZooKeeper before it fails.")
             .withDefault("5");
-    private static final Setting<Integer> SESSION_TIMEOUT = Setting.integer(
+    private static final Setting<Duration> SESSION_TIMEOUT = Setting.seconds(
                     "store.zk.session.timeout.sec",
                     1,
                     3600,
@@ -68,10 +68,7 @@ public final class ZooKeeperStoreFactory implements StoreFactory {
         String root = (slash < 0 ? "" : parseRoot(connect.substring(slash))) + settings.get(ROOT);
         ZoneId zone = settings.get(TIMEZONE);
         Connection.Options options = new Connection.Options(
-                servers,
-                settings.get(TIMEOUT),
-                Duration.ofSeconds(settings.get(SESSION_TIMEOUT)),
-                settings.get(WORLD_READABLE));
+                servers, settings.get(TIMEOUT), settings.get(SESSION_TIMEOUT), settings.get(WORLD_READABLE));
         return new ZooKeeperStore(new Connection(options, settings.find(DIGEST).orElse(null)), root, zone);
     }
 
