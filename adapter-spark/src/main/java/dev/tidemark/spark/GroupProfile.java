@@ -9,6 +9,7 @@ import dev.tidemark.internal.read.MessageReader;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadSummary;
 import java.io.IOException;
+import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
@@ -19,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class GroupProfile implements Serializable {
     /** Pinned, since a streaming aggregate keeps this state in its checkpoint, across releases. */
     private static final long serialVersionUID = 1;
+
+    private static final int FORMAT = 1;
+
+    /** Is 0 in state that was written without one, which is otherwise the same as format 1. */
+    int format = FORMAT;
 
     private final TaskSettings settings;
     private final Tally tally = new Tally();
@@ -79,6 +85,11 @@ final class GroupProfile implements Serializable {
 
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
+        if (format > FORMAT) {
+            throw new InvalidObjectException("The checkpoint of a Tidemark SQL function has format " + format
+                    + ", and this release of Tidemark reads up to format " + FORMAT + "; upgrade Tidemark");
+        }
+        format = FORMAT;
         settled().add(ProfileBytes.read((byte[]) in.readObject(), Rules.of(settings.settings())));
     }
 }

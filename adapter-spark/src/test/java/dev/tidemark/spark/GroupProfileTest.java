@@ -2,6 +2,7 @@ package dev.tidemark.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.settings.Settings;
@@ -22,6 +23,17 @@ class GroupProfileTest {
                     .isEqualTo("$\tstruct\t-\tstruct=1\n$.id\tinteger\trequired\tinteger=1\n");
             assertThat(group.summary().rejectedRecords()).isEqualTo(1);
         }
+    }
+
+    @Test
+    void theStateOfANewerFormatIsRefusedByName() {
+        GroupProfile group = new GroupProfile(TaskSettings.of(Settings.defaults()));
+        group.format++;
+        byte[] stored = Wire.toBytes(group);
+
+        assertThatThrownBy(() -> Wire.fromBytes(stored, GroupProfile.class))
+                .rootCause()
+                .hasMessageContaining("has format 2");
     }
 
     @Test

@@ -10,7 +10,11 @@ import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
 import dev.tidemark.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ProfileBytesTest {
@@ -71,6 +75,36 @@ class ProfileBytesTest {
 
         assertThat(bytes.length).isBetween(100_000, 2_000_000);
         assertThat(ProfileBytes.write(ProfileBytes.read(bytes, RULES))).isEqualTo(bytes);
+    }
+
+    /** Kinds and formats are stored by their places in their enums, so the fixture has each that can be scanned. */
+    @Test
+    void formatTwoOpens() throws IOException {
+        byte[] stored = Files.readAllBytes(Path.of("src/test/resources/format-2/profile.bin"));
+
+        Profile profile = ProfileBytes.read(stored, Rules.of(Settings.defaults().with("limit.object.keys", "12")));
+
+        assertThat(profile.toPaths()).isEqualTo("""
+                $\tstruct\t-\tstruct=2
+                $.id\tinteger\toptional\tinteger=1
+                $.by\tstring\trequired\tstring=2
+                $.all\tarray\toptional\tarray=1
+                $.all[*]\tstruct\t-\tnull=1,boolean=1,integer=1,long=1,decimal=1,double=1,string=1,array=1,struct=1
+                $.seen\tmap\toptional\tmap=1
+                $.seen.*\tinteger\t-\tinteger=13
+                $.a\tstring\toptional\tstring=1\tdate-time
+                $.b\tstring\toptional\tstring=1\ttimestamp
+                $.c\tstring\toptional\tstring=1\tdate
+                $.d\tstring\toptional\tstring=1\tuuid
+                $.e\tstring\toptional\tstring=1\tnumber
+                $.f\tstring\toptional\tstring=1\tjson
+                """);
+        assertThat(profile.limitsReached()).singleElement().asString().contains("$.seen", "limit.object.keys");
+        assertThat(profile.violations().list())
+                .singleElement()
+                .hasToString("$.id: required, but missing (1 record: pages, partition 2, offset 42, $.by \"web\")");
+        assertThat(((CountedProfile) profile).spans().byOrigin())
+                .containsExactly(Map.entry(new Spans.Origin("pages", 2), new Spans.Span(41, 42)));
     }
 
     @Test

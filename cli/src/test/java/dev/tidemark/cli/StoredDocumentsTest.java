@@ -1,0 +1,111 @@
+package dev.tidemark.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidemark.internal.state.Cursor;
+import dev.tidemark.internal.state.Documents;
+import dev.tidemark.internal.state.StoreId;
+import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.profile.Profiler;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.StoreCopy;
+import dev.tidemark.store.file.FileStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The documents of the checked-in stores, which are never regenerated. */
+class StoredDocumentsTest {
+    @TempDir
+    Path folder;
+
+    private SchemaStore open(String fixture) {
+        SchemaStore store = FileStore.open(folder.resolve("store"));
+        StoreCopy.copy(FileStore.open(Path.of("src/test/resources/format-1", fixture)), store);
+        return store;
+    }
+
+    private Run run(String call) {
+        return Run.of(Stream.concat(
+                        Stream.of(call.split(" ", -1)).map(word -> word.equals("IN") ? folder.resolve("in") : word),
+                        Stream.of("--store", folder.resolve("store")))
+                .toArray());
+    }
+
+    @Test
+    void theDocumentsOfAKafkaWatchOpenAndGoOn() {
+        SchemaStore store = open("kafka-store");
+
+        assertThat(StoreId.of(store)).isEqualTo("9d7e588a-78ae-4259-a48d-eb43f63c13aa");
+        assertThat(Cursor.all(store).get("pages").get("PICKY").lease())
+                .isEqualTo(new Cursor.Lease("a-watcher-that-died", Instant.parse("2026-01-05T10:00:00Z")));
+        assertThat(run("topics").result())
+                .contains("PICKY refused version 2", "No strings here", "LIMIT_REACHED", "CONTRACT_VIOLATED");
+        assertThat(run("blame pages $.id").result()).contains("pages, partition 2, offset 41", "reverted in");
+        assertThat(run("show pages --version 2 --format paths").result()).startsWith("$\tstruct\t-\tstruct=3\n");
+
+        // The change at offset 41 was reverted, so only a later record can bring it back.
+        assertThat(versionAfterReading(store, 41)).isEqualTo(3);
+        assertThat(versionAfterReading(store, 43)).isEqualTo(4);
+    }
+
+    private static int versionAfterReading(SchemaStore store, long offset) {
+        byte[] record = "{\"id\":\"p-8\",\"by\":\"web\"}".getBytes(UTF_8);
+        try (SchemaMonitor monitor = SchemaMonitor.builder(store).build()) {
+            monitor.observe(
+                    "pages", new Profiler().add(record, "pages", 2, offset).profile());
+            monitor.flush();
+        }
+        return store.current("pages").orElseThrow().number();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            incident-store | counts/in             | watch --once IN
+            incident-store | version-counts/1/in   | show in --version 1 --format paths
+            incident-store | cursors/LOG/in        | topics
+            incident-store | alert-cursors/LOG/in  | topics
+            incident-store | alerts/in             | alerts
+            incident-store | alert-log/1/in        | alerts --all
+            incident-store | witnesses/2/in        | blame in
+            incident-store | pending/in            | topics
+            incident-store | replay/in             | revert in --to 1
+            incident-store | files/10/in           | watch --once IN
+            store          | derived-topics/events | watch --once IN --topic events --split-by $.type
+            """)
+    void aNewerFormatIsRefusedByNameAndKept(String fixture, String name, String call) throws IOException {
+        SchemaStore store = open(fixture);
+        byte[] newer = makeNewer(store, name);
+        Files.writeString(Files.createDirectory(folder.resolve("in")).resolve("5.ndjson"), "{\"id\":1}\n");
+
+        Run run = run(call);
+
+        assertThat(run.err()).contains("\"" + name + "\" has format 2");
+        assertThat(run.exit()).isEqualTo(3);
+        assertThat(store.read(name).orElseThrow().content()).isEqualTo(newer);
+    }
+
+    @Test
+    void anIdOfANewerFormatIsRefusedByName() {
+        SchemaStore store = open("kafka-store");
+        makeNewer(store, "id");
+
+        assertThatThrownBy(() -> StoreId.of(store)).hasMessageContaining("\"id\" has format 2");
+    }
+
+    private static byte[] makeNewer(SchemaStore store, String name) {
+        byte[] newer = new String(store.read(name).orElseThrow().content(), UTF_8)
+                .replaceFirst("\"format\":1", "\"format\":2")
+                .getBytes(UTF_8);
+        store.write(name, newer, Documents.revision(store.read(name)));
+        return newer;
+    }
+}
