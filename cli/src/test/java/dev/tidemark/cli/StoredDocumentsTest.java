@@ -10,7 +10,6 @@ import dev.tidemark.internal.state.StoreId;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.store.SchemaStore;
-import dev.tidemark.store.StoreCopy;
 import dev.tidemark.store.file.FileStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,10 +26,15 @@ class StoredDocumentsTest {
     @TempDir
     Path folder;
 
-    private SchemaStore open(String fixture) {
-        SchemaStore store = FileStore.open(folder.resolve("store"));
-        StoreCopy.copy(FileStore.open(Path.of("src/test/resources/format-1", fixture)), store);
-        return store;
+    private SchemaStore open(String name) throws IOException {
+        Path fixture = Path.of("src/test/resources/format-1", name);
+        Path copy = folder.resolve("store");
+        try (Stream<Path> files = Files.walk(fixture)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, copy.resolve(fixture.relativize(file)));
+            }
+        }
+        return FileStore.open(copy);
     }
 
     private Run run(String call) {
@@ -41,7 +45,7 @@ class StoredDocumentsTest {
     }
 
     @Test
-    void theDocumentsOfAKafkaWatchOpenAndGoOn() {
+    void theDocumentsOfAKafkaWatchOpenAndGoOn() throws IOException {
         SchemaStore store = open("kafka-store");
 
         assertThat(StoreId.of(store)).isEqualTo("9d7e588a-78ae-4259-a48d-eb43f63c13aa");
@@ -61,7 +65,7 @@ class StoredDocumentsTest {
         byte[] record = "{\"id\":\"p-8\",\"by\":\"web\"}".getBytes(UTF_8);
         try (SchemaMonitor monitor = SchemaMonitor.builder(store).build()) {
             monitor.observe(
-                    "pages", new Profiler().add(record, "pages", 2, offset).profile());
+                    "pages", new Profiler().add(record, "pages", 2, offset).drain());
             monitor.flush();
         }
         return store.current("pages").orElseThrow().number();
@@ -94,7 +98,7 @@ class StoredDocumentsTest {
     }
 
     @Test
-    void anIdOfANewerFormatIsRefusedByName() {
+    void anIdOfANewerFormatIsRefusedByName() throws IOException {
         SchemaStore store = open("kafka-store");
         makeNewer(store, "id");
 
