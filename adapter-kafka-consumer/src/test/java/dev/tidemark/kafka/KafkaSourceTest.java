@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.internal.state.AlertLog;
+import dev.tidemark.kafka.internal.KafkaRecords;
 import dev.tidemark.monitor.Interventions;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SchemaMonitor;

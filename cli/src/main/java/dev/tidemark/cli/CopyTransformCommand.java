@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.internal.Failures;
 import dev.tidemark.internal.KafkaSettings;
-import dev.tidemark.kafka.CopyResult;
-import dev.tidemark.kafka.Rewriter;
-import dev.tidemark.kafka.TopicCopy;
+import dev.tidemark.kafka.internal.CopyResult;
+import dev.tidemark.kafka.internal.Rewriter;
+import dev.tidemark.kafka.internal.TopicCopy;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.serde.MessageUpcaster;
@@ -84,7 +84,7 @@ final class CopyTransformCommand extends BaseCommand {
             copy.dryRun();
         }
         try {
-            upcaster.check(source).warnings().forEach(terminal()::warn);
+            upcaster.forTopic(source).warnings().forEach(terminal()::warn);
         } catch (KafkaException e) {
             throw new SourceException(Failures.describe(e), e);
         }

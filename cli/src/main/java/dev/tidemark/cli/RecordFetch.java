@@ -8,7 +8,7 @@ import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.internal.state.Feed;
 import dev.tidemark.internal.state.Trait;
-import dev.tidemark.kafka.KafkaRecords;
+import dev.tidemark.kafka.internal.KafkaRecords;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.schema.Schema;

@@ -2,7 +2,7 @@ package dev.tidemark.cli;
 
 import dev.tidemark.files.FileSource;
 import dev.tidemark.internal.KafkaSettings;
-import dev.tidemark.kafka.KafkaSource;
+import dev.tidemark.kafka.internal.KafkaReading;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.settings.Settings;
 import java.util.ArrayList;
@@ -82,6 +82,6 @@ final class SourceFlags {
             throw new WrongCallException(
                     "Nothing to read: give files or folders (- is standard input), or --bootstrap-servers with --topic");
         }
-        return KafkaSource.of(settings);
+        return KafkaReading.of(settings);
     }
 }

@@ -103,7 +103,7 @@ final class UpcastCommand extends BaseCommand {
             boolean byIds = chainFlags.usesRegistry(settings);
             return new UpcastTap(
                     topic -> {
-                        Upcaster checked = messages.check(topic);
+                        Upcaster checked = messages.forTopic(topic);
                         checked.warnings().forEach(terminal()::warn);
                         Map<Upcaster, Upcaster> shaped = new HashMap<>();
                         return new UpcastTap.Converter(

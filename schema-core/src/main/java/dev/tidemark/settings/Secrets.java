@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class Secrets {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{env:([^}]*)}");
     private static final Pattern SECRET_KEY = Pattern.compile(
-            "(?i).*(password|secret|token|credentials?|jaas\\.config|user\\.info|digest|\\.key|webhook\\.url)");
+            "(?i).*(password|secret|tokens?|credentials?|jaas\\.config|user\\.info|digest|\\.key|webhook\\.url)");
     /** A JAAS line that fails to parse is quoted back word by word. */
     private static final Pattern JAAS_SECRET =
             Pattern.compile("(?i)(?:password|secret|token)\\w*\\s*=?\\s*(?:\"([^\"]*)\"|'([^']*)'|([^;]*))");

@@ -7,9 +7,9 @@ import java.util.List;
  *
  * @param reasons why it is not verified, each safe to print
  * @param reasonsDown why going down is not verified; none if it is
- * @param losses how going up loses data
+ * @param lossesUp how going up loses data
  */
-public record StepVerdict(Status status, List<String> reasons, List<String> reasonsDown, List<String> losses) {
+public record StepVerdict(Status status, List<String> reasons, List<String> reasonsDown, List<String> lossesUp) {
     public enum Status {
         /** Applied to the one schema, it gives the other. */
         VERIFIED,
@@ -24,6 +24,6 @@ public record StepVerdict(Status status, List<String> reasons, List<String> reas
     public StepVerdict {
         reasons = List.copyOf(reasons);
         reasonsDown = List.copyOf(reasonsDown);
-        losses = List.copyOf(losses);
+        lossesUp = List.copyOf(lossesUp);
     }
 }

@@ -97,7 +97,7 @@ class ChainRegistryTest {
         }
         chains.register(chain(1, "{'op':'remove','path':'$.a','default':0}"));
         assertThat(registry.register("s", record("b:int")).version()).isEqualTo(2);
-        assertThat(chains.version("s", 4).steps().get(0).losses()).containsExactly("remove $.a drops its value");
+        assertThat(chains.version("s", 4).steps().get(0).lossesUp()).containsExactly("remove $.a drops its value");
     }
 
     @Test

@@ -98,7 +98,7 @@ public final class MessageUpcaster {
     }
 
     /** Checks that the chain and the wanted version are there, and returns the upcaster, for its chain and warnings. */
-    public Upcaster check(String topic) {
+    public Upcaster forTopic(String topic) {
         return planner == null ? requireNonNull(own) : planner.check(subjectOf(topic, null));
     }
 

@@ -63,7 +63,7 @@ record ChainRoutes(ChainRegistry chains) implements RouteGroup {
                     .text("status", verdict.status().name().toLowerCase(Locale.ROOT))
                     .json("reasons", texts(verdict.reasons()))
                     .json("reasonsDown", texts(verdict.reasonsDown()))
-                    .json("lossesUp", texts(verdict.losses()))
+                    .json("lossesUp", texts(verdict.lossesUp()))
                     .json("lossesDown", texts(step.lossesDown()))
                     .toString());
         }

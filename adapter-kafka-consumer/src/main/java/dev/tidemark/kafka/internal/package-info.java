@@ -1,4 +1,7 @@
-/** What the consumer shares with Spark's. Not for use outside Tidemark. Touches only settings and names. */
+/**
+ * Reads and copies topics. Not for use outside Tidemark. Talks to brokers and to the monitor's store, and has threads
+ * that scan and that measure lag.
+ */
 @NullMarked
 package dev.tidemark.kafka.internal;
 

@@ -1,9 +1,9 @@
-package dev.tidemark.kafka;
+package dev.tidemark.kafka.internal;
 
 import dev.tidemark.internal.Failures;
 import dev.tidemark.internal.KafkaSettings;
 import dev.tidemark.internal.json.JsonText;
-import dev.tidemark.kafka.internal.TopicSelection;
+import dev.tidemark.kafka.KafkaSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
@@ -37,7 +37,7 @@ record Brokers(KafkaConsumer<ByteBuffer, ByteBuffer> consumer, String name, Dura
     /** Runs work with a consumer, which is in a group if one is given. */
     static void use(Settings settings, @Nullable String group, Consumer<Brokers> work) {
         String name = JsonText.printable(settings.get(KafkaSettings.BOOTSTRAP_SERVERS));
-        Duration timeout = settings.get(KafkaSource.TIMEOUT);
+        Duration timeout = settings.get(KafkaReading.TIMEOUT);
         KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
         try {
             consumer = new KafkaConsumer<>(

@@ -1,4 +1,4 @@
-package dev.tidemark.kafka;
+package dev.tidemark.kafka.internal;
 
 import dev.tidemark.internal.BackOff;
 import dev.tidemark.internal.Failures;
@@ -8,7 +8,7 @@ import dev.tidemark.internal.read.ReadLog;
 import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.internal.state.Feed;
 import dev.tidemark.internal.state.MonitorAccess;
-import dev.tidemark.kafka.internal.TopicSelection;
+import dev.tidemark.kafka.KafkaSource;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.settings.Settings;
@@ -177,7 +177,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
             // A partition that is new to a topic that was being read is read whole, whatever the setting.
             boolean whole = !known.isEmpty()
                     || unknown.stream().anyMatch(messages::hasRead)
-                    || settings.get(KafkaSource.START) == KafkaSource.Start.EARLIEST;
+                    || settings.get(KafkaReading.START) == KafkaReading.Start.EARLIEST;
             if (!unknown.isEmpty()) {
                 starts.putAll(whole ? consumer.beginningOffsets(unknown) : consumer.endOffsets(unknown));
             }

@@ -1,4 +1,4 @@
-package dev.tidemark.kafka;
+package dev.tidemark.kafka.internal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +8,7 @@ import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.internal.read.RecordTap;
 import dev.tidemark.internal.read.Slice;
 import dev.tidemark.internal.read.SplitTopics;
+import dev.tidemark.kafka.KafkaSource;
 import dev.tidemark.settings.Settings;
 import java.nio.ByteBuffer;
 import java.time.Duration;

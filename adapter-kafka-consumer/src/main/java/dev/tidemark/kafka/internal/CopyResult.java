@@ -1,4 +1,4 @@
-package dev.tidemark.kafka;
+package dev.tidemark.kafka.internal;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.tidemark.kafka;
+package dev.tidemark.kafka.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
