@@ -535,6 +535,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <modules>
+        <module>release-tests</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
@@ -555,7 +558,7 @@
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <show>protected</show>
               <doclint>all,-missing</doclint>
-              <failOnError>false</failOnError>
+              <failOnWarnings>true</failOnWarnings>
               <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <locale>en</locale>
@@ -572,6 +575,26 @@
                 <goals>
                   <goal>jar</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven's archiver copies each file's mode into the jar, and with it the builder's umask. -->
+          <plugin>
+            <groupId>io.github.zlika</groupId>
+            <artifactId>reproducible-build-maven-plugin</artifactId>
+            <version>0.17</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>strip-jar</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>${project.artifactId}-.*\.jar</include>
+                  </includes>
+                  <fixZipExternalFileAttributes>true</fixZipExternalFileAttributes>
+                </configuration>
               </execution>
             </executions>
           </plugin>

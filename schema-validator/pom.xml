@@ -12,6 +12,10 @@
   <artifactId>schema-validator</artifactId>
   <description>Checks every keyword of a contract.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidemark</groupId>
@@ -58,6 +62,24 @@
             </bannedDependencies>
           </rules>
         </configuration>
+      </plugin>
+      <!-- Javadoc refuses a module without public classes, so one page says that there are none. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <archive combine.self="override"/>
+              <classifier>javadoc</classifier>
+              <classesDirectory>src/main/javadoc</classesDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -78,6 +78,7 @@
         <exclude>dev.tidemark:*</exclude>
         <exclude>info.picocli:*</exclude>
         <exclude>org.apache.hadoop:*</exclude>
+        <exclude>org.jspecify:*</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -3,6 +3,7 @@ package dev.tidemark.spark;
 import dev.tidemark.internal.profile.ProfileSum;
 import dev.tidemark.internal.profile.Rules;
 import dev.tidemark.internal.read.TopicSums;
+import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadSummary;
 import dev.tidemark.schema.Schema;

@@ -6,6 +6,7 @@ import dev.tidemark.files.FileSource;
 import dev.tidemark.jsonschema.JsonSchemaExport;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.testkit.internal.MavenClassPath;
+import dev.tidemark.testkit.internal.OlderHadoop;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,6 +25,7 @@ final class Cluster {
     private Cluster() {}
 
     static List<Path> sparkJars() {
+        OlderHadoop.assumeItRuns("Spark 3.5");
         return MavenClassPath.resolve(Cluster.class, "spark-pom.xml");
     }
 

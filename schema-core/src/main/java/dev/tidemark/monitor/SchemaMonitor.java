@@ -19,6 +19,7 @@ import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.store.StoreException;
 import dev.tidemark.store.StoreUnavailableException;
 import java.time.Clock;
 import java.time.Duration;

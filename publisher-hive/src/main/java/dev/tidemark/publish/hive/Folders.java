@@ -22,7 +22,8 @@ interface Folders {
         if (location.startsWith("file:")) {
             return Optional.of(Folders::local);
         }
-        boolean hasHadoop = Folders.class.getResource("/org/apache/hadoop/fs/FileSystem.class") != null;
+        // Through the loader, since on the module path a class looks only in its own module.
+        boolean hasHadoop = Folders.class.getClassLoader().getResource("org/apache/hadoop/fs/FileSystem.class") != null;
         return hasHadoop ? Optional.of(HadoopFolders.create()) : Optional.empty();
     }
 

@@ -28,6 +28,7 @@ public final class HdfsCluster implements AutoCloseable {
 
     /** Starts a cluster, and returns once it serves. Its superuser is this JVM's user. */
     public static HdfsCluster start() {
+        OlderHadoop.assumeItRuns("HDFS 3.3");
         HdfsCluster cluster = new HdfsCluster();
         cluster.jvm.start();
         return cluster;
