@@ -1,11 +1,8 @@
 package dev.tidemark.monitor;
 
 import dev.tidemark.internal.profile.CountedProfile;
-import dev.tidemark.internal.profile.PathStats;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.BinaryOperator;
 
@@ -17,7 +14,7 @@ final class Batches {
     /** {@code time} is when the first of its records came. */
     record Batch(CountedProfile profile, Instant time, long paths) {
         static Batch of(CountedProfile profile, Instant time) {
-            return new Batch(profile, time, countPaths(profile.root()));
+            return new Batch(profile, time, profile.root().paths());
         }
 
         private Batch plus(Batch later) {
@@ -49,22 +46,6 @@ final class Batches {
             merged.add(i + 1 < items.size() ? merge.apply(items.get(i), items.get(i + 1)) : items.get(i));
         }
         return merged;
-    }
-
-    private static long countPaths(PathStats root) {
-        long count = 0;
-        Deque<PathStats> waiting = new ArrayDeque<>(List.of(root));
-        for (; !waiting.isEmpty(); count++) {
-            PathStats next = waiting.pop();
-            next.fields().values().forEach(waiting::push);
-            if (next.mapValue() != null) {
-                waiting.push(next.mapValue());
-            }
-            if (next.element() != null) {
-                waiting.push(next.element());
-            }
-        }
-        return count;
     }
 
     /** Returns the batches, to read and not to keep. */

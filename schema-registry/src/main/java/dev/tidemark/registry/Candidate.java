@@ -2,13 +2,11 @@ package dev.tidemark.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.internal.Hashes;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.registry.SchemaDefinition.Reference;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 
 /**
@@ -53,12 +51,6 @@ record Candidate(References references, ParsedSchema parsed, String digest) {
                 .forEach(reference -> identity.append(JsonText.quote(reference.name()))
                         .append(JsonText.quote(reference.subject()))
                         .append(reference.version()));
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256")
-                            .digest(identity.toString().getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("every JDK has SHA-256", e);
-        }
+        return Hashes.of(identity.toString().getBytes(UTF_8));
     }
 }

@@ -15,7 +15,7 @@ final class PathLimit {
 
     /** Returns the number of paths afterwards. */
     static long enforce(PathStats root, Rules rules) {
-        long paths = size(root);
+        long paths = root.paths();
         if (paths <= rules.maxPaths()) {
             return paths;
         }
@@ -31,7 +31,7 @@ final class PathLimit {
                     .thenComparing(Comparator.comparingInt(Candidate::width).reversed())
                     .thenComparingInt(Candidate::depth));
             collapseWidest(candidates, paths - target, rules);
-            paths = size(root);
+            paths = root.paths();
         }
         return paths;
     }
@@ -44,10 +44,10 @@ final class PathLimit {
                 return;
             }
             if (candidate.depth() == candidates.get(0).depth()) {
-                saved += size(candidate.object());
+                saved += candidate.object().paths();
                 candidate.object().collapse(rules.maxObjectKeys());
                 candidate.object().setMapBecauseOf(Limit.PATHS);
-                saved -= size(candidate.object());
+                saved -= candidate.object().paths();
             }
         }
     }
@@ -59,13 +59,5 @@ final class PathLimit {
         for (PathStats child : stats.children()) {
             collect(child, depth + 1, candidates);
         }
-    }
-
-    private static long size(PathStats stats) {
-        long size = 1;
-        for (PathStats child : stats.children()) {
-            size += size(child);
-        }
-        return size;
     }
 }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.profile.StringFormat;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.SchemaPath;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -316,6 +318,23 @@ public final class PathStats {
             children.add(element);
         }
         return children;
+    }
+
+    /** Returns how many paths there are here and below. */
+    public long paths() {
+        long count = 0;
+        Deque<PathStats> waiting = new ArrayDeque<>(List.of(this));
+        for (; !waiting.isEmpty(); count++) {
+            PathStats next = waiting.pop();
+            next.fields.values().forEach(waiting::push);
+            if (next.mapValue != null) {
+                waiting.push(next.mapValue);
+            }
+            if (next.element != null) {
+                waiting.push(next.element);
+            }
+        }
+        return count;
     }
 
     public @Nullable PathStats at(SchemaPath path) {

@@ -138,7 +138,7 @@ public final class ColumnPlanner {
                     "differs only in case from " + parent.field(keys.get(0).name()) + ", so they share the name "
                             + JsonText.quote(name) + "; in a record with both, the last one wins");
         }
-        return keys.size() == 1 ? keys.get(0).schema() : pooled(keys);
+        return keys.size() == 1 ? keys.get(0).schema() : Pooling.of(keys);
     }
 
     private @Nullable ColumnType column(SchemaPath path, Schema schema, @Nullable ColumnType existing) {
@@ -217,7 +217,7 @@ public final class ColumnPlanner {
     }
 
     private @Nullable ColumnType map(SchemaPath path, Schema schema, @Nullable MapOf existing, int depth) {
-        Schema value = schema.mapValue().orElseGet(() -> pooled(schema.fields()));
+        Schema value = schema.mapValue().orElseGet(() -> Pooling.of(schema.fields()));
         // A struct's fields of different types were never in conflict, so none of them may lose to another.
         ColumnPlanner planner =
                 schema.has(Kind.MAP) ? this : new ColumnPlanner(dialect, Conflicts.STRING, warnings, refusals);
@@ -303,37 +303,11 @@ public final class ColumnPlanner {
 
     private ColumnType structToMap(SchemaPath path, Schema schema, Struct existing, int depth) {
         if (map(path, schema, null, depth) instanceof MapOf map
-                && existing.fields().stream().allMatch(field -> holds(map.value(), field.type()))) {
+                && existing.fields().stream().allMatch(field -> Coverage.reads(dialect, map.value(), field.type()))) {
             warn(path, "changes from a struct to a map, so queries must say name['key'] for name.key");
             return map;
         }
         return refuse(path, existing, "as a map it would not read every stored field; new keys stay out of reach");
-    }
-
-    /** Returns whether one type reads all that another does. */
-    private boolean holds(ColumnType wide, ColumnType narrow) {
-        if (wide instanceof ArrayOf outer && narrow instanceof ArrayOf inner) {
-            return holds(outer.element(), inner.element());
-        }
-        if (wide instanceof MapOf outer && narrow instanceof MapOf inner) {
-            return holds(outer.value(), inner.value());
-        }
-        if (wide instanceof MapOf outer && narrow instanceof Struct inner) {
-            return inner.fields().stream().allMatch(field -> holds(outer.value(), field.type()));
-        }
-        if (wide instanceof Struct outer && narrow instanceof Struct inner) {
-            Map<String, ColumnType> types = new HashMap<>();
-            outer.fields().forEach(field -> types.put(field.name(), field.type()));
-            return inner.fields().stream().allMatch(field -> {
-                ColumnType type = types.get(dialect.nameOf(field.name()));
-                return type != null && holds(type, field.type());
-            });
-        }
-        return wide instanceof Scalar outer
-                && narrow instanceof Scalar inner
-                && Scalars.kindOf(inner)
-                        .flatMap(kind -> Scalars.kindOf(outer).map(type -> Scalars.reads(type, kind)))
-                        .orElse(false);
     }
 
     private ColumnType refuseWinner(SchemaPath path, Schema schema, ColumnType existing) {
@@ -382,29 +356,5 @@ public final class ColumnPlanner {
 
     private static String list(Collection<Kind> kinds) {
         return kinds.stream().sorted().map(Kind::toString).collect(Collectors.joining(" and "));
-    }
-
-    /** Merges what several keys held. Their hints are dropped unless they agree, since each spoke for one key. */
-    private static Schema pooled(List<Field> fields) {
-        boolean agree = fields.stream()
-                        .map(field -> field.schema().isPinned() ? field.schema().type() : Kind.NULL)
-                        .distinct()
-                        .count()
-                == 1;
-        Schema.Builder map = Schema.builder().kind(Kind.MAP);
-        fields.forEach(field -> map.field(field.name(), agree ? field.schema() : unpinned(field.schema()), false));
-        return map.build().mapValue().orElse(Schema.empty());
-    }
-
-    private static Schema unpinned(Schema schema) {
-        if (!schema.isPinned()) {
-            return schema;
-        }
-        Schema.Builder plain = Schema.builder().kind(schema.type());
-        schema.kinds().forEach(plain::kind);
-        schema.fields().forEach(field -> plain.field(field.name(), field.schema(), field.required()));
-        schema.mapValue().ifPresent(plain::mapValue);
-        schema.element().ifPresent(plain::element);
-        return plain.build();
     }
 }
