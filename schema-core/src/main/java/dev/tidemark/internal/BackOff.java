@@ -15,8 +15,9 @@ public final class BackOff {
         this.longest = longest;
     }
 
+    /** A clock that was set back ends the wait, which it would otherwise lengthen. */
     public boolean isReady(Instant now) {
-        return !now.isBefore(notBefore);
+        return !now.isBefore(notBefore) || now.isBefore(notBefore.minus(wait));
     }
 
     public boolean isFailing() {

@@ -16,8 +16,6 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreConflictException;
 import java.time.Clock;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -53,14 +51,8 @@ public final class Interventions {
             if (current.schema().equals(target.schema())) {
                 return Optional.empty();
             }
-            Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-            SchemaVersion next = new SchemaVersion(
-                    topic,
-                    current.number() + 1,
-                    now.isAfter(current.time()) ? now : current.time().plusMillis(1),
-                    current.epoch() + 1,
-                    target.schema(),
-                    changes(current, target));
+            SchemaVersion next = NextVersion.after(
+                    current, clock.instant(), current.epoch() + 1, target.schema(), changes(current, target));
             // The fence comes first: whoever meets the new epoch must find it.
             StoredCounts counted = StoredCounts.total(store, topic);
             ReplayFence.update(

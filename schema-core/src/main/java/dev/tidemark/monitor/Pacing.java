@@ -17,6 +17,7 @@ final class Pacing {
     private final Map<Route, BackOff> stuck = new HashMap<>();
 
     private final Map<Route, String> lastWarnings = new HashMap<>();
+    private Instant pausedSince = Instant.MIN;
     private Instant pausedUntil = Instant.MIN;
     /** Failures in a row, whatever their routes. */
     private int failures;
@@ -27,8 +28,9 @@ final class Pacing {
         this.longestBackOff = longestBackOff;
     }
 
+    /** A clock that was set back ends a pause, which it would otherwise lengthen. */
     boolean isPaused(Instant now) {
-        return now.isBefore(pausedUntil);
+        return now.isBefore(pausedUntil) && !now.isBefore(pausedSince);
     }
 
     boolean mayTry(Route route, Instant now) {
@@ -42,6 +44,7 @@ final class Pacing {
         failures = progressed ? 0 : failures + (behind && warned ? 1 : 0);
         boolean probing =
                 failures >= FAILURES_BEFORE_PROBING && behind && outcome.pause().isZero();
+        pausedSince = now;
         pausedUntil = now.plus(probing ? PROBE_PAUSE : outcome.pause());
         backOff(route, behind && !progressed, warned, now);
         return isNews(route, outcome.warning(), behind && !progressed) && warned;

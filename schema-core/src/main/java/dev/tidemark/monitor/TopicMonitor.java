@@ -10,12 +10,9 @@ import dev.tidemark.internal.profile.PathStats;
 import dev.tidemark.internal.profile.ProfileSum;
 import dev.tidemark.internal.state.Marks;
 import dev.tidemark.internal.state.ReplayFence;
-import dev.tidemark.internal.state.StoredCounts;
-import dev.tidemark.internal.state.StoredWitnesses;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaDiff;
-import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreConflictException;
 import dev.tidemark.store.StoreException;
@@ -53,7 +50,10 @@ final class TopicMonitor {
     private boolean loaded;
     private @Nullable SchemaVersion current;
     /** A version that this monitor tried to store, and has not seen the outcome of. */
-    private @Nullable SchemaVersion unconfirmed;
+    private @Nullable NextVersion unconfirmed;
+
+    /** A version that this monitor has stored, and whose documents it has not yet. */
+    private @Nullable NextVersion undocumented;
 
     private Instant freshSince = Instant.MIN;
     private boolean due;
@@ -134,13 +134,15 @@ final class TopicMonitor {
                     courier.enrol(topic, stored.map(SchemaVersion::number).orElse(0)));
             alerts.enrol();
         }
-        if (unconfirmed != null
-                && context.store().version(topic, unconfirmed.number()).equals(Optional.of(unconfirmed))) {
-            listeners.versions().accept(unconfirmed);
+        NextVersion tried = unconfirmed;
+        if (tried != null
+                && context.store().version(topic, tried.version().number()).equals(Optional.of(tried.version()))) {
+            confirm(tried);
         }
         unconfirmed = null;
         stored.ifPresent(this::adopt);
         loaded = true;
+        writeDocuments();
         return stored;
     }
 
@@ -170,6 +172,8 @@ final class TopicMonitor {
                 .forEach(batch -> before.advance(batch.profile().spans()));
         ReplayFence widened = ReplayFence.update(context.store(), topic, fence -> fence.withFenced(before));
         relearn(version, ReplayGuard.of(context.store(), topic, widened), revertedAt);
+        // They may have had their window already, as records that fitted the version before.
+        makeDue();
         LOG.log(
                 System.Logger.Level.WARNING,
                 JsonText.printable(topic) + " was reverted; going on from version " + version.number());
@@ -225,8 +229,12 @@ final class TopicMonitor {
         if (postponed) {
             return;
         }
-        if (current != null && !counts.save(current, readSoFar())) {
-            reload();
+        SchemaVersion counted = current;
+        if (counted != null && !counts.save(counted, readSoFar())) {
+            // A revert has come meanwhile. A flush must not return before what followed it is saved too.
+            if (reload().filter(latest -> latest.epoch() > counted.epoch()).isPresent()) {
+                checkpoint();
+            }
             return;
         }
         read.advance(readSoFar());
@@ -261,12 +269,14 @@ final class TopicMonitor {
         Schema after = verdict.admitted().merge(salvaged);
         if (!after.equals(before)) {
             Arrivals arrivals = new Arrivals(before, after, fresh.root(), verdict, context.rules());
-            SchemaVersion next = nextVersion(after, arrivals, full);
-            if (!tryAppend(next)) {
+            SchemaVersion version = last == null
+                    ? new SchemaVersion(topic, 1, context.now(), 0, after, List.of())
+                    : NextVersion.after(last, context.now(), last.epoch(), after, arrivals.changes(full));
+            if (!tryAppend(
+                    new NextVersion(version, before, arrivals, Inference.following(all, context.rules(), after)))) {
                 return false;
             }
-            StoredWitnesses.write(context.store(), next, arrivals::witness);
-            writeCounts(next, before, all);
+            writeDocuments();
         }
         if (current != null) {
             holdback.save(current, verdict.pending()).forEach(listeners.pending());
@@ -274,47 +284,40 @@ final class TopicMonitor {
         return true;
     }
 
-    private SchemaVersion nextVersion(Schema schema, Arrivals arrivals, SchemaDiff full) {
-        Instant now = context.now();
-        return current == null
-                ? new SchemaVersion(topic, 1, now, 0, schema, List.of())
-                : new SchemaVersion(
-                        topic,
-                        current.number() + 1,
-                        now.isAfter(current.time()) ? now : current.time().plusMillis(1),
-                        current.epoch(),
-                        schema,
-                        arrivals.changes(full));
-    }
-
-    private boolean tryAppend(SchemaVersion next) {
+    private boolean tryAppend(NextVersion next) {
         // Version 1 is never undone, and the next version's marks cover its records.
-        if (next.number() > 1) {
+        if (next.version().number() > 1) {
             ReplayFence.update(context.store(), topic, fence -> fence.withRead(readSoFar()));
         }
         unconfirmed = next;
         try {
-            context.store().append(next);
+            context.store().append(next.version());
         } catch (StoreConflictException e) {
             return false;
         }
-        unconfirmed = null;
-        adopt(next);
-        listeners.versions().accept(next);
+        adopt(next.version());
+        confirm(next);
         return true;
     }
 
-    private void writeCounts(SchemaVersion version, Schema before, PathStats all) {
-        Inference counted = Inference.following(all, context.rules(), version.schema());
-        List<String> limits = counted.limitsReachedSince(before);
+    private void confirm(NextVersion stored) {
+        unconfirmed = null;
+        undocumented = stored;
+        listeners.versions().accept(stored.version());
+        List<String> limits = stored.counted().limitsReachedSince(stored.before());
         for (String notice : limits) {
             LOG.log(System.Logger.Level.WARNING, JsonText.printable(topic) + ": " + notice);
         }
         if (!limits.isEmpty()) {
-            alerts.addLimited(counted.counts());
+            alerts.addLimited(stored.counted().counts());
         }
-        new StoredCounts(version.number(), version.epoch(), "", counted.counts(), new Marks(), Document.ABSENT)
-                .writeCopy(context.store(), topic);
+    }
+
+    private void writeDocuments() {
+        if (undocumented != null) {
+            undocumented.writeDocuments(context.store());
+            undocumented = null;
+        }
     }
 
     private void forgetFresh() {

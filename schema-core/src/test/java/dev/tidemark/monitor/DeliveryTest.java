@@ -30,6 +30,13 @@ class DeliveryTest extends MonitorFixture {
         return Cursor.all(store).get("t").get(publisher);
     }
 
+    /** A pause starts when the courier notes a failure, which may be after the test has seen it. */
+    private void awaitDeliveryAsTimePasses(SchemaMonitor monitor, int secondsAtATime) throws InterruptedException {
+        do {
+            advance(secondsAtATime);
+        } while (!monitor.awaitDelivery(BRIEF).isEmpty());
+    }
+
     private void storeThreeVersions(SchemaMonitor monitor) {
         sendAndFlush(monitor, "{'a':1}");
         sendAndFlush(monitor, "{'a':1,'b':1}");
@@ -82,9 +89,20 @@ class DeliveryTest extends MonitorFixture {
         assertThat(received).hasSize(5);
 
         down.set(false);
-        advance(1);
-        assertThat(monitor.awaitDelivery(LONG)).isEmpty();
+        awaitDeliveryAsTimePasses(monitor, 1);
         assertThat(received).hasSize(105);
+    }
+
+    @Test
+    void aClockThatIsSetBackHoldsNoVersionUp() throws InterruptedException {
+        SchemaMonitor monitor = start(builder().publisher("p", receiver));
+        sendAndFlush(monitor, "{}");
+        assertThat(monitor.awaitDelivery(LONG)).isEmpty();
+        advance(-3600);
+        sendAndFlush(monitor, "{'a':1}");
+
+        assertThat(monitor.awaitDelivery(LONG)).isEmpty();
+        assertThat(received).containsExactly(1, 2);
     }
 
     @Test
@@ -124,11 +142,9 @@ class DeliveryTest extends MonitorFixture {
         while (cursor("P").error() == null) {
             monitor.awaitDelivery(BRIEF);
         }
-        monitor.awaitDelivery(BRIEF);
         advance(119);
         assertThat(monitor.awaitDelivery(BRIEF)).containsExactly("P");
-        advance(1);
-        assertThat(monitor.awaitDelivery(LONG)).isEmpty();
+        awaitDeliveryAsTimePasses(monitor, 60);
         assertThat(received).containsExactly(1, 1);
     }
 

@@ -8,6 +8,7 @@ import dev.tidemark.profile.Profiler;
 import dev.tidemark.schema.Change;
 import dev.tidemark.store.SchemaVersion;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class RevertTest extends MonitorFixture {
@@ -74,6 +75,19 @@ class RevertTest extends MonitorFixture {
         assertThat(fields()).containsExactly("id", "stray");
         assertThat(store.current("t").orElseThrow().changes().get(0).witness().offset())
                 .hasValue(2);
+    }
+
+    @Test
+    void aFlushStoresWhatHadPassedForOldNewsBeforeItSawTheRevert() {
+        SchemaMonitor monitor = start(builder());
+        sendAndFlush(monitor, GOOD);
+        sendAndFlush(monitor, STRAY);
+        revertTo(1);
+        send(monitor, STRAY);
+        monitor.closeVersions(Set.of("t"));
+        monitor.flush();
+
+        assertThat(fields()).containsExactly("id", "stray");
     }
 
     @Test

@@ -7,9 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.internal.profile.CountedProfile;
 import dev.tidemark.internal.profile.Rules;
 import dev.tidemark.internal.state.StoredCounts;
+import dev.tidemark.internal.state.StoredWitnesses;
+import dev.tidemark.internal.state.Trait;
 import dev.tidemark.schema.Change;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.schema.Witness;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.Document;
@@ -19,6 +23,8 @@ import dev.tidemark.store.StoreUnavailableException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaMonitorTest extends MonitorFixture {
     private long countedRecords() {
@@ -116,6 +122,36 @@ class SchemaMonitorTest extends MonitorFixture {
         advance(5);
         assertThat(monitor.checkpoint()).isEmpty();
         assertThat(heard).map(SchemaVersion::number).containsExactly(1, 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anOutageStraightAfterAVersionCostsNeitherItsWitnessesNorItsCounts(boolean unconfirmed) {
+        SchemaMonitor monitor = start(builder().onVersion(version -> store.down = !unconfirmed));
+        send(monitor, "{'a':1}", "{'a':2}");
+        store.losingReplies = unconfirmed;
+        assertThatThrownBy(monitor::flush).isInstanceOf(StoreUnavailableException.class);
+        store.losingReplies = false;
+        store.down = false;
+        monitor.flush();
+
+        assertThat(heard).hasSize(1);
+        assertThat(StoredWitnesses.read(store, heard.get(0)))
+                .containsEntry(Trait.of(SchemaPath.parse("$.a"), Kind.INTEGER), Witness.atOffset("t", 0, 0));
+        assertThat(StoredCounts.shownWith(store, heard.get(0), false).objects()).isEqualTo(2);
+    }
+
+    @Test
+    void aClockThatIsSetBackDoesNotLengthenAnOutage() {
+        SchemaMonitor monitor = start(builder());
+        sendAndFlush(monitor, "{}");
+        send(monitor, "{}");
+        store.down = true;
+        assertThat(monitor.checkpoint()).containsExactly("t");
+        store.down = false;
+        advance(-3600);
+
+        assertThat(monitor.checkpoint()).isEmpty();
     }
 
     @Test
