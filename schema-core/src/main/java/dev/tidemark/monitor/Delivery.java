@@ -148,7 +148,9 @@ final class Delivery implements AutoCloseable {
             return null;
         } catch (PublishException e) {
             return e;
-        } catch (RuntimeException | LinkageError | AssertionError e) {
+        } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+            // Scala and Kotlin throw checked exceptions undeclared, and the thread must outlive those too.
+
             return PublishException.retry(e.toString(), e);
         } finally {
             // An interrupt was meant for the publisher. It must not also fail the release of the lease.

@@ -8,6 +8,7 @@ import dev.tidemark.publish.PublishException;
 import dev.tidemark.publish.Publisher;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaVersion;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -103,6 +104,25 @@ class DeliveryTest extends MonitorFixture {
 
         assertThat(monitor.awaitDelivery(LONG)).isEmpty();
         assertThat(received).containsExactly(1, 2);
+    }
+
+    @Test
+    void anUndeclaredExceptionIsAPassingFault() throws InterruptedException {
+        SchemaMonitor monitor = start(builder().publisher("p", version -> {
+            receiver.publish(version);
+            if (received.size() == 1) {
+                throwUndeclared(new IOException("reset"));
+            }
+        }));
+        sendAndFlush(monitor, "{}");
+        awaitDeliveryAsTimePasses(monitor, 1);
+
+        assertThat(received).containsExactly(1, 1);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> void throwUndeclared(Exception failure) throws E {
+        throw (E) failure;
     }
 
     @Test
