@@ -1,5 +1,8 @@
 package dev.tidemark.server;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -36,7 +39,8 @@ final class Browser implements AutoCloseable {
     private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
     final ChromeDriver driver;
-    private URI origin = URI.create("http://127.0.0.1");
+    private final Set<String> origins = new HashSet<>();
+    private boolean isOpen;
 
     private Browser(Path chromium, Path chromedriver) {
         SELENIUM_LOG.setLevel(Level.SEVERE);
@@ -99,7 +103,8 @@ final class Browser implements AutoCloseable {
     /** Loads the page anew, even if only the fragment differs. */
     void open(String url) {
         leave();
-        origin = URI.create(url.split("#", 2)[0]);
+        origins.add("http://127.0.0.1:" + URI.create(url.split("#", 2)[0]).getPort() + "/");
+        isOpen = true;
         driver.get(url);
         awaitCount("main[aria-busy=false]", 1);
     }
@@ -117,7 +122,11 @@ final class Browser implements AutoCloseable {
         // Chromium draws its own date picker's icon from a data: URL, and starts on pages of its own.
         assertThat(requested)
                 .filteredOn(url -> !url.matches("(?s)(data|chrome|chrome-untrusted):.*"))
-                .allMatch(url -> url.startsWith("http://127.0.0.1:" + origin.getPort() + "/"));
+                .allMatch(url -> origins.stream().anyMatch(url::startsWith));
+        if (isOpen) {
+            isOpen = false;
+            assertThat(requested).as("the log of requests").anyMatch(url -> url.endsWith("/ui/main.js"));
+        }
     }
 
     private List<String> errors() {

@@ -1,5 +1,13 @@
 package dev.tidemark.server;
 
+import dev.tidemark.profile.Profiler;
+import dev.tidemark.schema.Schema;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.store.memory.MemoryStore;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicReference;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +16,7 @@ import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.schema.SchemaPath;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,6 +92,22 @@ class CatalogRoutesTest {
         }
         served.call("DELETE /subjects/bins");
         assertThat(names("")).doesNotContain("bins");
+    }
+
+    @Test
+    void noticesAStoreThatWasEmptiedAndFilledAgain() {
+        AtomicReference<SchemaStore> now = new AtomicReference<>(served.store);
+        SchemaStore store = (SchemaStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {SchemaStore.class},
+                (proxy, method, arguments) -> method.invoke(now.get(), arguments));
+        CatalogReader reader = new CatalogReader(store, served.server.registry());
+        assertThat(new Search("coupon").in(reader.read())).hasSize(1);
+
+        now.set(new MemoryStore());
+        Schema other = new Profiler().add("{\"fresh\":1}").schema();
+        store.append(new SchemaVersion("shop", 1, Instant.EPOCH, 0, other, List.of()));
+        assertThat(new Search("fresh").in(reader.read())).hasSize(1);
     }
 
     @Test

@@ -128,6 +128,7 @@ class PageTest {
         Examples.fill(served);
         open("");
         browser.press("/", "country");
+        browser.awaitText("[role=status]", "for “country”");
         browser.awaitTexts("td .name", "people", "shop");
         browser.awaitAddress("#/search?q=country");
         browser.press(Keys.ARROW_DOWN, Keys.TAB, Keys.ENTER);
@@ -172,7 +173,7 @@ class PageTest {
     void offersEveryExportToCopy() throws IOException {
         Examples.fill(served);
         open("#/topic/shop/export?version=2");
-        for (String format : List.of("json-schema", "spark", "tree", "paths", "json", "avro")) {
+        for (String format : List.of("spark", "json-schema", "tree", "paths", "json", "avro")) {
             browser.click("#format-" + format, "");
             browser.awaitTexts(
                     "pre",
@@ -244,6 +245,19 @@ class PageTest {
         browser.click("button", "Save");
         browser.awaitTexts(".note button", "Add notes");
         assertThat(notes.read()).isEmpty();
+    }
+
+    @Test
+    void keepsInSightANoteWhoseFieldIsGone() throws IOException {
+        Examples.watch(served.store, "t", "a.json", "{\"old\":1}");
+        TopicNotes.of(served.store, "t").put(SchemaPath.parse("$.old"), new Note("Was here", List.of(), List.of()));
+        Schema without = new Profiler().add("{\"id\":1}").schema();
+        served.store.append(new SchemaVersion("t", 2, Instant.parse("2026-02-01T00:00:00Z"), 1, without, List.of()));
+        open("#/topic/t");
+        browser.awaitText("details", "1 note on paths that the latest version lacks", "$.old", "Was here");
+        open("#/search?q=here");
+        browser.click("td a", "$.old");
+        browser.awaitText(".panel", "no such path", "Was here");
     }
 
     @Test

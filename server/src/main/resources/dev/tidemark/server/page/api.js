@@ -23,12 +23,16 @@ export function send(method, path, query, body, headers = {}) {
 async function call(path, query, request) {
   // A page that was opened as user:password@host would pass these on, which fetch refuses.
   const url = new URL(`${path}?${queryOf(query)}`, location.origin + location.pathname);
-  const response = await fetch(url, request).catch((error) => {
-    throw request.signal?.aborted ? error : new Error("The server does not answer. Is it still running?");
-  });
-  if (!response.ok) {
-    const refusal = await response.json().catch(() => ({}));
-    throw new Refusal(response.status, refusal.message ?? `The server answered with status ${response.status}.`);
+  const response = await fetch(url, request).catch(() => undefined);
+  const body = await response?.json().catch(() => undefined);
+  // A view that has been left hears no more.
+  if (request.signal?.aborted) return new Promise(() => {});
+  if (!response) throw new Error("The server does not answer. Is it still running?");
+  if (!response.ok || body === undefined) {
+    throw new Refusal(
+      response.status,
+      body?.message ?? `The server's answer (status ${response.status}) cannot be read.`,
+    );
   }
-  return response.json();
+  return body;
 }

@@ -38,7 +38,7 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
 
   function onSaved() {
     marks.noted = noted();
-    tree.draw();
+    tree.refresh();
   }
 
   function showSelected() {

@@ -20,7 +20,7 @@ export function asShown(entry, change) {
 }
 
 /** @param {Change} change */
-function whatHappened({ kind, path, from, to }) {
+function whatHappened({ kind, from, to }) {
   switch (kind) {
     case "FIELD_ADDED":
       return `added as ${to}`;
@@ -33,7 +33,6 @@ function whatHappened({ kind, path, from, to }) {
     case "KIND_ADDED":
       return `also holds ${to}`;
     case "REVERTED":
-      if (path === "$") return "reverted to an earlier schema";
       if (!from) return "became required";
       return to ? `narrowed to ${to}` : "removed";
     default:

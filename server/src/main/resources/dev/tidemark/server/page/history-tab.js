@@ -1,7 +1,7 @@
 // The timeline of versions, newest first.
 import { entryHref } from "./address.js";
 import { asShown, changeList, kindWords } from "./changes.js";
-import { pageOf, pager } from "./controls.js";
+import { badge, pageOf, pager } from "./controls.js";
 import { div, el, span } from "./dom.js";
 import { count, time } from "./words.js";
 
@@ -34,6 +34,7 @@ function step(entry, { version, time: instant, id, changes: listed, changesOmitt
       "line",
       el("h2", {}, el("a", { href: entryHref(entry, "", { version }) }, `Version ${version}`)),
       span("muted", instant ? time(instant) : `id ${id}`),
+      entry.type !== "subject" && changes.some(({ kind }) => kind === "REVERTED") && badge("plain", "revert"),
       span("spring"),
       !first && compatibility && span("muted small", verdict(compatibility)),
       !first && el("a", { href: diff }, "Diff"),

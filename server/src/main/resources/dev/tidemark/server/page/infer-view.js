@@ -58,7 +58,7 @@ export async function inferView(_, signal) {
 
   const text = el("textarea", {
     id: "records",
-    rows: 8,
+    rows: 6,
     spellcheck: "false",
     "aria-label": "JSON records",
     placeholder: '{"id": 7, "tags": ["new"]}\n{"id": "p-8"}',

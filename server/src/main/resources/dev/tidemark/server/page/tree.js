@@ -1,6 +1,6 @@
 // A folding tree with the keyboard of an ARIA tree. Only the lines near the viewport exist as elements, in a flat
 // list, so neither the width nor the depth of a schema makes it slow.
-import { div, el, fill, span } from "./dom.js";
+import { div, el, span } from "./dom.js";
 import { reveal, unfolded } from "./paths.js";
 
 const LINE_HEIGHT = 28;
@@ -15,6 +15,8 @@ export class Tree {
   #canvas = div("canvas");
   /** @type {ReturnType<typeof unfolded>} */
   #lines = [];
+  /** The lines that exist as elements, by their number. @type {Map<number, HTMLElement>} */
+  #drawn = new Map();
   #at = 0;
   #typed = { text: "", time: 0 };
 
@@ -33,9 +35,10 @@ export class Tree {
       this.#canvas,
     );
     this.element.style.setProperty("--line", `${LINE_HEIGHT}px`);
-    this.element.addEventListener("scroll", () => this.draw());
+    this.element.addEventListener("scroll", () => this.#draw());
     this.element.addEventListener("keydown", (event) => this.#press(event));
-    this.element.addEventListener("click", (event) => this.#click(event));
+    // Not the click, which is lost if its line is drawn anew between the press and the release.
+    this.element.addEventListener("mousedown", (event) => this.#point(event));
     // It has no height, and cannot scroll, until it is on the page.
     new ResizeObserver(() => this.#scrollToSelected(this.element.clientHeight / 2)).observe(this.element);
   }
@@ -47,8 +50,10 @@ export class Tree {
     this.refresh();
   }
 
-  /** Follows a change in what is unfolded or shown. */
+  /** Follows a change in what is unfolded, shown or marked. */
   refresh() {
+    this.#drawn.clear();
+    this.#canvas.replaceChildren();
     this.#lines = unfolded(this.#nodes[0]);
     const inSight = new Map(this.#lines.map((line, i) => [line.node, i]));
     let node = this.selected;
@@ -64,7 +69,7 @@ export class Tree {
     this.refresh();
   }
 
-  draw() {
+  #draw() {
     const top = Math.floor(this.element.scrollTop / LINE_HEIGHT);
     const from = Math.max(0, top - SPARE_LINES);
     const to = Math.min(this.#lines.length, top + Math.ceil(innerHeight / LINE_HEIGHT) + SPARE_LINES);
@@ -72,10 +77,21 @@ export class Tree {
     // A screen reader needs the selected line even when it has scrolled away.
     if (this.#at < from) wanted.unshift(this.#at);
     else if (this.#at >= to) wanted.push(this.#at);
-    fill(
-      this.#canvas,
-      wanted.map((i) => this.#line(i)),
-    );
+    for (const [i, line] of this.#drawn) {
+      if (!wanted.includes(i)) {
+        line.remove();
+        this.#drawn.delete(i);
+      }
+    }
+    let next = null;
+    for (const i of wanted.reverse()) {
+      /** @type {HTMLElement} */
+      const line = this.#drawn.get(i) ?? this.#canvas.insertBefore(this.#line(i), next);
+      const selected = String(i === this.#at);
+      if (line.ariaSelected !== selected) line.ariaSelected = selected;
+      this.#drawn.set(i, line);
+      next = line;
+    }
     this.element.setAttribute("aria-activedescendant", `node-${this.selected.index}`);
   }
 
@@ -93,7 +109,6 @@ export class Tree {
         "aria-level": node.depth + 1,
         "aria-posinset": position,
         "aria-setsize": siblings,
-        "aria-selected": String(i === this.#at),
         "aria-expanded": node.children.length > 0 && String(node.open),
       },
       div(
@@ -128,7 +143,7 @@ export class Tree {
     else if (top + LINE_HEIGHT > scrollTop + clientHeight)
       this.element.scrollTop = top + LINE_HEIGHT - clientHeight + margin;
     this.element.classList.toggle("scrolls", this.#lines.length * LINE_HEIGHT > clientHeight);
-    this.draw();
+    this.#draw();
   }
 
   /** @param {PathNode[]} nodes @param {boolean} open */
@@ -138,10 +153,13 @@ export class Tree {
   }
 
   /** @param {MouseEvent} event */
-  #click({ target, detail }) {
-    if (!(target instanceof Element)) return;
+  #point(event) {
+    const { target, detail, button } = event;
+    if (button !== 0 || !(target instanceof Element)) return;
     const line = target.closest(".row");
     if (!line) return;
+    event.preventDefault();
+    this.element.focus({ preventScroll: true, focusVisible: false });
     this.#select(Number(line.getAttribute("data-line")));
     if (target.matches(".twist") || detail === 2) this.#fold([this.selected], !this.selected.open);
   }
