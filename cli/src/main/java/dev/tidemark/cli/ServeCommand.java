@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "serve",
-        description = "Serve a schema registry for Kafka clients, and the inferred schemas, over HTTP.",
+        description = "Serve the catalog as a web page, a schema registry for Kafka clients, and an HTTP API.",
         footer = {
             "  tidemark serve",
             "  tidemark serve --store zk://localhost:2181/schemas --port 8082",

@@ -1,25 +1,24 @@
 package dev.tidemark.server;
 
-import dev.tidemark.profile.Profiler;
-import dev.tidemark.schema.Schema;
-import dev.tidemark.store.SchemaStore;
-import dev.tidemark.store.SchemaVersion;
-import dev.tidemark.store.memory.MemoryStore;
-import java.time.Instant;
-import java.util.concurrent.atomic.AtomicReference;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
+import dev.tidemark.profile.Profiler;
+import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.store.memory.MemoryStore;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.URLEncoder;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
