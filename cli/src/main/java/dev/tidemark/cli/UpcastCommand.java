@@ -2,7 +2,6 @@ package dev.tidemark.cli;
 
 import dev.tidemark.files.internal.FileReading;
 import dev.tidemark.internal.Failures;
-import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.internal.read.RecordTap;
 import dev.tidemark.monitor.RecordSource;
@@ -14,7 +13,6 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.upcast.ChainException;
 import dev.tidemark.upcast.Upcaster;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,7 +83,7 @@ final class UpcastCommand extends BaseCommand {
                 schemas.put(version, VersionSchemas.read(file, true, settings, readFlags, terminal())));
         try (UpcastTap tap = tap(settings, schemas)) {
             ((RecordTap.Feed) source).readInto(tap);
-            tap.flush();
+            tap.finish();
             ReadSummary summary = source.summary();
             summary.gaps().forEach(terminal()::error);
             terminal()
@@ -112,7 +110,7 @@ final class UpcastCommand extends BaseCommand {
                                         messages.forPlainJson(topic), plain -> withSchemas(plain, schemas)));
                     },
                     byIds ? messages : null,
-                    new Rejects(rejects),
+                    new Rejects(rejects, terminal()),
                     terminal());
         }
         Upcaster found = chainFlags.alone();
@@ -128,7 +126,10 @@ final class UpcastCommand extends BaseCommand {
         Upcaster upcaster = withSchemas(found, schemas);
         upcaster.warnings().forEach(terminal()::warn);
         return new UpcastTap(
-                topic -> new UpcastTap.Converter(null, () -> upcaster), null, new Rejects(rejects), terminal());
+                topic -> new UpcastTap.Converter(null, () -> upcaster),
+                null,
+                new Rejects(rejects, terminal()),
+                terminal());
     }
 
     private static Upcaster withSchemas(Upcaster upcaster, Map<Integer, Schema> schemas) {
@@ -139,18 +140,13 @@ final class UpcastCommand extends BaseCommand {
         }
     }
 
-    /** The file is emptied first, so it must be nothing that is read. */
+    /** The file is replaced, so it must be nothing that is read. */
     private void keepApart(Path file, RecordSource source) throws IOException {
         List<String> inputs = new ArrayList<>(sourceFlags.paths);
         inputs.replaceAll(input -> input.equals("-") ? "/dev/stdin" : input);
         inputs.addAll(schemaFiles.values());
         inputs.add(String.valueOf(chainFlags.file));
-        for (String input : inputs) {
-            if (Files.isRegularFile(file) && Files.exists(Path.of(input)) && Files.isSameFile(file, Path.of(input))) {
-                throw new WrongCallException(
-                        "--rejects would overwrite " + JsonText.printable(file.toString()) + ", which is read");
-            }
-        }
+        Rejects.requireApart(file, inputs);
         if (source instanceof FileReading files) {
             files.exclude(file);
         }

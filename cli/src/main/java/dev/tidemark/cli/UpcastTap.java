@@ -168,6 +168,12 @@ final class UpcastTap implements RecordTap, AutoCloseable {
         }
     }
 
+    /** Ends a run that has reached the end of its input. */
+    void finish() {
+        flush();
+        rejects.finish();
+    }
+
     private static UncheckedIOException cannotWrite(IOException e) {
         return new UncheckedIOException("Cannot write to standard output: " + Failures.describe(e), e);
     }

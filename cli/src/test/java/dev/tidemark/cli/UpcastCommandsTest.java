@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +71,24 @@ class UpcastCommandsTest {
         assertThat(run.err())
                 .contains("line 2: it is version 9", "line 3: step 2 to 3, move $.city", "line 9: malformed")
                 .endsWith("2 records at version 3, 8 rejected\n");
+    }
+
+    @Test
+    void earlierRejectsStayUntilARunHasReachedItsEnd() throws IOException {
+        Path rejects = file("rejects.ndjson", "{'v':8}\n");
+        Path input = file("in.ndjson", "{'v':9}\n");
+        Map<Object, Integer> exitCodes = Map.of(folder.resolve("absent"), 3, folder, 2, rejects.toUri(), 2);
+        exitCodes.forEach((source, exit) -> {
+            Run run = Run.of("upcast", "--chain", CHAIN, "--to", 3, "--rejects", rejects, source);
+            assertThat(run.exit()).as(run.err()).isEqualTo(exit);
+            assertThat(rejects).hasContent(json("{'v':8}"));
+        });
+
+        Run.of("upcast", "--chain", CHAIN, "--to", 3, "--rejects", rejects, input);
+        assertThat(rejects).hasContent(json("{'v':9}"));
+        Run.of("upcast", "--chain", CHAIN, "--to", 3, "--rejects", rejects, file("in.ndjson", "{'v':3}"));
+        assertThat(rejects).isEmptyFile();
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("in.ndjson", "rejects.ndjson");
     }
 
     @Test
