@@ -60,7 +60,8 @@ public final class ServerSettings {
                 ALLOWED_HOSTS,
                 BODY_BYTES,
                 KEYSTORE,
-                KEYSTORE_PASSWORD);
+                KEYSTORE_PASSWORD,
+                STALL_TIME);
     }
 
     private static Setting<List<String>> pairs(String key, String help) {
