@@ -25,10 +25,12 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /** A watch of a topic to its end, against a consumer that only polls, with a real broker on this machine. */
 final class KafkaTable {
-    /** Enough that joining and leaving the group, most of a second, does not decide the ratio. */
+    /** Enough that joining and leaving the group does not decide the ratio. */
     private static final long BYTES = 1_000_000_000;
 
     private static final int PARTITIONS = 4;
+    /** Closing a consumer waits for its last, empty fetch. At Kafka's 500 ms that would pull every ratio toward 1. */
+    private static final String FETCH_WAIT_MILLIS = "10";
     /** In the first two the compiler takes most of a core, which a watch that runs for days does not pay for. */
     private static final int ROUNDS = 4;
 
@@ -90,8 +92,15 @@ final class KafkaTable {
     }
 
     private static long watch(String servers, String topic, long count) {
-        Settings settings = Settings.of(
-                Map.of("kafka.bootstrap.servers", servers, "topics", topic, "topic.start.offset", "earliest"));
+        Settings settings = Settings.of(Map.of(
+                "kafka.bootstrap.servers",
+                servers,
+                "topics",
+                topic,
+                "topic.start.offset",
+                "earliest",
+                "kafka.fetch.max.wait.ms",
+                FETCH_WAIT_MILLIS));
         RecordSource source = KafkaSource.of(settings);
         try (SchemaMonitor monitor =
                 SchemaMonitor.builder(new MemoryStore()).settings(settings).build()) {
@@ -118,7 +127,9 @@ final class KafkaTable {
                 "max.poll.records",
                 20_000,
                 "receive.buffer.bytes",
-                -1);
+                -1,
+                "fetch.max.wait.ms",
+                FETCH_WAIT_MILLIS);
         try (KafkaConsumer<ByteBuffer, ByteBuffer> consumer =
                 new KafkaConsumer<>(config, new ByteBufferDeserializer(), new ByteBufferDeserializer())) {
             consumer.subscribe(List.of(topic));

@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.internal.Interval;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.read.ReadLog;
-import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.schema.Witness;
 import dev.tidemark.settings.SettingException;
-import dev.tidemark.settings.Settings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -115,22 +113,18 @@ final class CopyRun {
         if (topics.newTarget() || unknown.isEmpty()) {
             return;
         }
-        Messages target = messages(new ReadLog());
-        target.intercept(message -> {
-            throw new SettingException("The target " + copy.target + " already has messages, and the group " + copy.id()
-                    + " has no offsets that account for them: they are another's, or the offsets have expired."
-                    + " Name a new or empty target");
-        });
+        Messages target = new Messages(brokers, new ReadLog());
         consumer.assign(unknown);
         target.stopAtEnd(unknown);
         target.startAt(consumer.beginningOffsets(unknown));
         while (!target.isAtEnd()) {
-            target.poll();
+            target.poll(polled -> {
+                throw new SettingException(
+                        "The target " + copy.target + " already has messages, and the group " + copy.id()
+                                + " has no offsets that account for them: they are another's, or the offsets have expired."
+                                + " Name a new or empty target");
+            });
         }
-    }
-
-    private Messages messages(ReadLog log) {
-        return new Messages(brokers, ReadOptions.of(Settings.defaults()), copy.settings, log);
     }
 
     private CopyResult copyFrom(Map<TopicPartition, Long> stored, RecordSource.Until until) {
@@ -142,7 +136,7 @@ final class CopyRun {
         while (!copy.log.isStopped() && !messages.isAtEnd() && !blocked) {
             batch = new Batch();
             try {
-                messages.poll();
+                messages.poll(polled -> polled.forEach(this::take));
                 commit(messages);
             } catch (KafkaException e) {
                 if (writer == null) {
@@ -158,8 +152,7 @@ final class CopyRun {
     }
 
     private Messages rewind(RecordSource.Until until) {
-        Messages messages = messages(copy.log);
-        messages.intercept(this::take);
+        Messages messages = new Messages(brokers, copy.log);
         if (until == RecordSource.Until.END) {
             messages.stopAtEnd(partitions);
         }

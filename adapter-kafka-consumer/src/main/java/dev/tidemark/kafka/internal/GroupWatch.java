@@ -45,6 +45,8 @@ final class GroupWatch implements ConsumerRebalanceListener {
     private final Brokers brokers;
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
     private final Messages messages;
+    private final MessageScanner scanner;
+    private final ReadLog log;
     private final ReadOptions options;
     private final Settings settings;
     private final Interval checkpoints;
@@ -59,11 +61,13 @@ final class GroupWatch implements ConsumerRebalanceListener {
     private boolean joined;
     private boolean finished;
 
-    GroupWatch(SchemaMonitor monitor, Brokers brokers, Messages messages, ReadOptions options, Settings settings) {
+    GroupWatch(SchemaMonitor monitor, Brokers brokers, ReadOptions options, Settings settings, ReadLog log) {
         this.monitor = monitor;
         this.brokers = brokers;
         this.consumer = brokers.consumer();
-        this.messages = messages;
+        this.messages = new Messages(brokers, log);
+        this.scanner = new MessageScanner(options, settings.get(ReadOptions.ENCODING), log);
+        this.log = log;
         this.options = options;
         this.settings = settings;
         this.checkpoints = new Interval(settings.get(MonitorSettings.CHECKPOINT_INTERVAL));
@@ -74,12 +78,12 @@ final class GroupWatch implements ConsumerRebalanceListener {
                 settings);
     }
 
-    void run(TopicSelection selection, boolean follow, ReadLog log) {
+    void run(TopicSelection selection, boolean follow) {
         List<TopicPartition> partitions = brokers.partitions(selection, !follow);
         Set<String> topics =
                 partitions.stream().map(TopicPartition::topic).collect(Collectors.toCollection(TreeSet::new));
-        topics.forEach(topic -> feed(topic).open(messages.splits()));
-        messages.sliceBacklogs();
+        topics.forEach(topic -> feed(topic).open(scanner.splits()));
+        scanner.sliceBacklogs();
         if (!follow) {
             messages.stopAtEnd(partitions);
         }
@@ -89,7 +93,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
             consumer.subscribe(topics, this);
         }
         try (lag) {
-            read(follow, log);
+            read(follow);
             drain();
             monitor.flush();
             if (!commit(Set.of(), brokers.timeout())) {
@@ -102,11 +106,11 @@ final class GroupWatch implements ConsumerRebalanceListener {
         }
     }
 
-    private void read(boolean follow, ReadLog log) {
+    private void read(boolean follow) {
         Interval batches = new Interval(BATCH_TIME);
         Interval joining = new Interval(JOIN_TIMEOUT);
         while (!log.isStopped() && !(joined && unplaced.isEmpty() && messages.isAtEnd())) {
-            messages.poll();
+            messages.poll(scanner::scan);
             if (!unplaced.isEmpty()) {
                 tryToPlace(follow);
             }
@@ -129,7 +133,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
     }
 
     private void drain() {
-        messages.drain((topic, slice) -> feed(topic).observe(slice, messages.splits()));
+        scanner.drain((topic, slice) -> feed(topic).observe(slice, scanner.splits()));
         lag.follow(this::positions);
     }
 
@@ -166,7 +170,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
         Map<TopicPartition, Long> starts = new HashMap<>();
         unplaced.stream().collect(Collectors.groupingBy(TopicPartition::topic)).forEach((topic, partitions) -> {
             boolean resumes =
-                    feed(topic).open(messages.splits()) || partitions.stream().anyMatch(messages::hasRead);
+                    feed(topic).open(scanner.splits()) || partitions.stream().anyMatch(messages::hasRead);
             Map<TopicPartition, Long> known = resumes ? committedOf(topic) : Map.of();
             List<TopicPartition> unknown = partitions.stream()
                     .filter(partition -> !known.containsKey(partition))

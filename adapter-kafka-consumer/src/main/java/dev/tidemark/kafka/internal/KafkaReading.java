@@ -80,28 +80,30 @@ public final class KafkaReading implements RecordSource, RecordTap.Feed {
 
     private void readToEnd(@Nullable RecordTap tap, TopicSums sums) {
         Brokers.use(settings, null, brokers -> {
-            Messages messages = new Messages(brokers, options, settings, log);
+            Messages messages = new Messages(brokers, log);
+            MessageScanner scanner = new MessageScanner(options, settings.get(ReadOptions.ENCODING), log);
             if (tap != null) {
-                messages.useTap(tap);
+                scanner.useTap(tap);
             }
             List<TopicPartition> partitions = brokers.partitions(selection, true);
             brokers.consumer().assign(partitions);
             messages.stopAtEnd(partitions);
             messages.startAt(brokers.consumer().beginningOffsets(partitions));
             while (!log.isStopped() && !messages.isAtEnd()) {
-                messages.poll();
+                messages.poll(scanner::scan);
             }
-            messages.drain((topic, slice) -> sums.add(slice.profiles()));
+            scanner.drain((topic, slice) -> sums.add(slice.profiles()));
         });
     }
 
     @Override
     public void watch(SchemaMonitor monitor, Until until) {
         String group = settings.family(KafkaSettings.CLIENT).get("group.id");
-        Brokers.use(settings, group != null ? group : "tidemark-" + StoreId.of(monitor.store()), brokers -> {
-            Messages messages = new Messages(brokers, options, settings, log);
-            new GroupWatch(monitor, brokers, messages, options, settings).run(selection, until == Until.STOPPED, log);
-        });
+        Brokers.use(
+                settings,
+                group != null ? group : "tidemark-" + StoreId.of(monitor.store()),
+                brokers -> new GroupWatch(monitor, brokers, options, settings, log)
+                        .run(selection, until == Until.STOPPED));
     }
 
     @Override

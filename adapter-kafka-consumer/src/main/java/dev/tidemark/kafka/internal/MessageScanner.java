@@ -16,33 +16,33 @@ import dev.tidemark.monitor.RecordSource;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scans one poll's messages on a thread of its own while the consumer fetches the next. Every call first waits for the
- * scan under way, so a drain holds all that was polled before it, and nothing else needs a lock.
+ * Scans messages on a thread of its own while the consumer fetches more. Polls that come meanwhile are joined and scanned as
+ * one, because each return to an earlier partition makes the scanner find its witnesses anew: so the further the scan falls
+ * behind, the cheaper it gets. Every other call first waits for the scan, so a drain holds all that was polled before it.
  */
 final class MessageScanner {
-    /** The scanner is fastest when positions rise. */
-    private static final Comparator<TopicPartition> IN_ORDER =
-            Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition);
+    private static final long MOST_WAITING_BYTES = 16 << 20;
+
+    /** A poll, and how far the reading had come before it. */
+    private record Waiting(Polled polled, RecordSource.Progress progress) {}
 
     private record Topic(Intake intake, MessageReader reader) {}
 
@@ -55,6 +55,8 @@ final class MessageScanner {
     private final MessageEnvelope envelope = new MessageEnvelope();
     /** The slices that have been cut and not yet drained, each with its Kafka topic. */
     private final List<Map.Entry<String, Slice>> slices = new ArrayList<>();
+
+    private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
     /** Its thread ends when it is idle, so it needs no closing. */
     private final Executor thread = new ThreadPoolExecutor(
             0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Threads.daemons("tidemark-scan"));
@@ -87,15 +89,12 @@ final class MessageScanner {
         slicing = true;
     }
 
-    /** Starts on the messages that lie before their partition's end. */
-    void scan(ConsumerRecords<ByteBuffer, ByteBuffer> records, ToLongFunction<TopicPartition> endOf) {
-        await();
-        if (!records.isEmpty()) {
-            Map<TopicPartition, Long> ends = new TreeMap<>(IN_ORDER);
-            records.partitions().forEach(partition -> ends.put(partition, endOf.applyAsLong(partition)));
-            RecordSource.Progress progress = log.progress();
-            underWay = CompletableFuture.runAsync(() -> read(records, ends, progress), thread);
+    void scan(Polled polled) {
+        if (waiting.stream().mapToLong(earlier -> earlier.polled().bytes()).sum() >= MOST_WAITING_BYTES) {
+            await();
         }
+        waiting.add(new Waiting(polled, log.progress()));
+        underWay = underWay.thenRunAsync(this::readWaiting, thread);
     }
 
     /** Hands over what has been read since the last call, slice by slice, each with its Kafka topic. */
@@ -119,12 +118,20 @@ final class MessageScanner {
         }
     }
 
+    private void readWaiting() {
+        Waiting first = waiting.peek();
+        if (first != null) {
+            Polled joined = new Polled();
+            for (Waiting next = waiting.poll(); next != null; next = waiting.poll()) {
+                joined.add(next.polled());
+            }
+            read(joined, first.progress());
+        }
+    }
+
     /** Each slice takes its share of every partition, since one after the other they would run through time again. */
-    private void read(
-            ConsumerRecords<ByteBuffer, ByteBuffer> records,
-            Map<TopicPartition, Long> ends,
-            RecordSource.Progress progress) {
-        long count = records.count();
+    private void read(Polled polled, RecordSource.Progress progress) {
+        long count = polled.count();
         for (long from = 0; from < count; ) {
             long length = slicing
                     ? Slice.length(
@@ -132,13 +139,7 @@ final class MessageScanner {
                             progress.total() - progress.done() - from)
                     : Long.MAX_VALUE;
             long to = from + Math.min(count - from, Math.max(1, length - messagesInSlice));
-            for (Map.Entry<TopicPartition, Long> end : ends.entrySet()) {
-                List<ConsumerRecord<ByteBuffer, ByteBuffer>> all = records.records(end.getKey());
-                read(
-                        end.getKey(),
-                        all.subList((int) (all.size() * from / count), (int) (all.size() * to / count)),
-                        end.getValue());
-            }
+            polled.forShare(from, to, this::read);
             messagesInSlice += to - from;
             from = to;
             if (messagesInSlice >= length) {
@@ -147,14 +148,12 @@ final class MessageScanner {
         }
     }
 
-    private void read(TopicPartition partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long end) {
+    private void read(TopicPartition partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
         Topic topic = topics.computeIfAbsent(partition.topic(), unused -> newTopic());
         Source source = Source.partition(partition.topic(), partition.partition());
         for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
             ByteBuffer value = record.value();
-            if (record.offset() >= end) {
-                break;
-            } else if (value == null) {
+            if (value == null) {
                 topic.reader().tombstone();
             } else {
                 envelope.moveTo(record);

@@ -4,12 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.internal.Interval;
 import dev.tidemark.internal.read.ReadLog;
-import dev.tidemark.internal.read.ReadOptions;
-import dev.tidemark.internal.read.RecordTap;
-import dev.tidemark.internal.read.Slice;
-import dev.tidemark.internal.read.SplitTopics;
 import dev.tidemark.kafka.KafkaSource;
-import dev.tidemark.settings.Settings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Collection;
@@ -19,9 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -29,15 +22,16 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Polls the consumer's partitions into the scanner, and knows how far each has been read. */
+/** Polls the consumer's partitions, and knows how far each has been read. */
 final class Messages {
     private static final System.Logger LOG = System.getLogger(KafkaSource.class.getName());
     private static final Duration POLL_TIME = Duration.ofMillis(100);
+    /** A poll in which partitions are assigned runs its full time, since they are paused until they are placed. */
+    private static final Duration JOINING_POLL_TIME = Duration.ofMillis(10);
 
     private final Brokers brokers;
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
     private final ReadLog log;
-    private final MessageScanner scanner;
     private final Interval silence;
     /** For each partition, the offset after what has been read. It outlives a rebalance. */
     private final Map<TopicPartition, Long> next = new HashMap<>();
@@ -45,28 +39,13 @@ final class Messages {
     private final Set<TopicPartition> active = new HashSet<>();
 
     private @Nullable Map<TopicPartition, Long> ends;
-    private @Nullable Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> interceptor;
     private boolean unreachable;
 
-    Messages(Brokers brokers, ReadOptions options, Settings settings, ReadLog log) {
+    Messages(Brokers brokers, ReadLog log) {
         this.brokers = brokers;
         this.consumer = brokers.consumer();
         this.log = log;
-        this.scanner = new MessageScanner(options, settings.get(ReadOptions.ENCODING), log);
         this.silence = new Interval(brokers.timeout());
-    }
-
-    void useTap(RecordTap tap) {
-        scanner.useTap(tap);
-    }
-
-    /** Has each poll hand its messages over as they are, tombstones too, and scan none. */
-    void intercept(Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> taker) {
-        interceptor = taker;
-    }
-
-    SplitTopics splits() {
-        return scanner.splits();
     }
 
     /** Reads no further than where these partitions end now, and nothing of any other. */
@@ -112,23 +91,19 @@ final class Messages {
         return ends == null ? Long.MAX_VALUE : ends.getOrDefault(partition, 0L);
     }
 
-    void poll() {
+    /** Hands any messages to the receiver, and only then counts them as read. */
+    void poll(Consumer<Polled> receiver) {
         ConsumerRecords<ByteBuffer, ByteBuffer> records;
         try {
-            records = consumer.poll(POLL_TIME);
+            records = consumer.poll(next.isEmpty() ? JOINING_POLL_TIME : POLL_TIME);
         } catch (OffsetOutOfRangeException e) {
             e.offsetOutOfRangePartitions().forEach(this::restart);
             return;
         }
-        if (interceptor == null) {
-            scanner.scan(records, this::end);
-        } else {
-            for (TopicPartition partition : records.partitions()) {
-                long end = end(partition);
-                records.records(partition).stream()
-                        .takeWhile(record -> record.offset() < end)
-                        .forEachOrdered(interceptor);
-            }
+        Polled polled = new Polled();
+        records.partitions().forEach(partition -> polled.add(partition, records.records(partition), end(partition)));
+        if (polled.count() > 0) {
+            receiver.accept(polled);
         }
         // Transaction markers and aborted messages move a partition on without a record.
         records.nextOffsets().forEach((partition, offset) -> moveTo(partition, offset.offset()));
@@ -138,11 +113,6 @@ final class Messages {
         } else if (silence.isOver()) {
             checkBrokers();
         }
-    }
-
-    /** Has a backlog cut into slices, as a monitor needs. */
-    void sliceBacklogs() {
-        scanner.sliceBacklogs();
     }
 
     /** Goes on from the start of a partition that no longer has the wanted offset. */
@@ -210,10 +180,5 @@ final class Messages {
                     reachable ? System.Logger.Level.INFO : System.Logger.Level.WARNING,
                     "Kafka at " + brokers.name() + (reachable ? " answers again" : " does not answer; waiting for it"));
         }
-    }
-
-    /** Hands over what has been polled since the last call, slice by slice, each with its Kafka topic. */
-    void drain(BiConsumer<String, Slice> sink) {
-        scanner.drain(sink);
     }
 }
