@@ -145,7 +145,7 @@ class RegistryAccessTest {
                 "server.tls.keystore", keys,
                 "server.tls.keystore.password", "store-secret",
                 "server.write.credentials", "ann:write-secret-0123456789",
-                "server.read.token", "read-secret-0123456789"))) {
+                "server.read.tokens", "read-secret-0123456789"))) {
             String trust = "schema.registry.ssl.truststore.";
             byte[] message = registry.writer(
                             new AvroSerializer<>(),

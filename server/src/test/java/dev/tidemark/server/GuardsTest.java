@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.server.internal.Listener;
 import dev.tidemark.settings.SettingException;
+import dev.tidemark.settings.Settings;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.http.HttpClient;
@@ -29,12 +30,19 @@ class GuardsTest {
     private static final String INT = schema("'int'");
 
     @Test
+    void theTokensAreSecrets() {
+        Settings settings = Settings.defaults().with("server.read.tokens", "r-token");
+
+        assertThat(settings.redact("given r-token")).isEqualTo("given [hidden]");
+    }
+
+    @Test
     void credentialsDecideWhoReadsAndWhoWrites() {
         try (Served served = new Served(
                 "server.write.credentials", "ann:pä:ss, bob:other",
                 "server.read.credentials", "cat:look",
-                "server.write.token", "w-token",
-                "server.read.token", "r-token")) {
+                "server.write.tokens", "w-token",
+                "server.read.tokens", "r-token")) {
             for (String writer : List.of(basic("ann:pä:ss"), basic("bob:other"), "Authorization: bearer w-token")) {
                 served.call(REGISTER, INT, writer).is("{'id':1}");
             }
@@ -111,9 +119,9 @@ class GuardsTest {
 
     @Test
     void aBodyIsLimitedWhetherOrNotItsLengthIsDeclared() {
-        try (Served served = new Served("server.body.bytes", Integer.toString(INT.length()))) {
+        try (Served served = new Served("server.max.body.bytes", Integer.toString(INT.length()))) {
             served.call(REGISTER, INT).is("{'id':1}");
-            assertThat(served.call(REGISTER, INT + " ").fails(413)).contains("server.body.bytes=" + INT.length());
+            assertThat(served.call(REGISTER, INT + " ").fails(413)).contains("server.max.body.bytes=" + INT.length());
             String chunked = Integer.toHexString(INT.length() + 1) + "\r\n" + INT + " \r\n0\r\n\r\n";
             served.call(REGISTER, chunked, "Content-Length:", "Transfer-Encoding: chunked")
                     .fails(413);
@@ -126,16 +134,16 @@ class GuardsTest {
         assertThatThrownBy(() -> unstarted("server.host", "0.0.0.0"))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContainingAll("server.write.credentials", "server.allow.anonymous");
-        assertThatCode(() -> unstarted("server.host", "0.0.0.0", "server.read.token", "t"))
+        assertThatCode(() -> unstarted("server.host", "0.0.0.0", "server.read.tokens", "t"))
                 .doesNotThrowAnyException();
         assertThatCode(() -> unstarted("server.host", "0.0.0.0", "server.allow.anonymous", "true"))
                 .doesNotThrowAnyException();
-        assertThatThrownBy(() -> unstarted("server.read.token", "t", "server.allow.anonymous", "true"))
+        assertThatThrownBy(() -> unstarted("server.read.tokens", "t", "server.allow.anonymous", "true"))
                 .hasMessageContaining("contradicts");
         assertThatThrownBy(() -> unstarted("server.write.credentials", "no-colon-secret"))
                 .hasMessageContaining("USER:PASSWORD")
                 .hasMessageNotContaining("no-colon-secret");
-        assertThatThrownBy(() -> unstarted("server.write.token", "a,")).isInstanceOf(SettingException.class);
+        assertThatThrownBy(() -> unstarted("server.write.tokens", "a,")).isInstanceOf(SettingException.class);
     }
 
     @Test

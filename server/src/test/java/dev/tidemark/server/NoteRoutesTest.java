@@ -102,7 +102,7 @@ class NoteRoutesTest {
 
     @Test
     void writingNeedsWriteCredentials() {
-        try (Served guarded = new Served("server.read.token", "r", "server.write.token", "w")) {
+        try (Served guarded = new Served("server.read.tokens", "r", "server.write.tokens", "w")) {
             append(guarded, 1, "{\"id\":1}");
             guarded.call("PUT" + ID, "{'tags':['a']}", "Authorization: Bearer r")
                     .fails(40301);

@@ -112,7 +112,7 @@ class OperationsTest {
     @Test
     void countsWhatIsReadStoredAndDueUntilThePublisherIsBack() throws InterruptedException, IOException {
         publisherDown = true;
-        start("server.read.token", "secret");
+        start("server.read.tokens", "secret");
         read("t", "{'a':1}", "oops", "oops");
         monitor.flush();
         read("t", "{'a':'x'}", "{'a':[[[[]]]]}");
@@ -257,7 +257,7 @@ class OperationsTest {
 
     @Test
     void onlyHealthIsOpenWithoutCredentials() {
-        start("server.read.token", "secret");
+        start("server.read.tokens", "secret");
         for (String wrong : List.of("Authorization:", "Authorization: Bearer other")) {
             assertThat(served.call("GET /health", "", wrong).status()).isEqualTo(200);
             for (String request : List.of("GET /metrics", "HEAD /metrics", "POST /health", "GET /health/other")) {

@@ -377,7 +377,7 @@ class PageTest {
 
     @Test
     void aReadOnlyUserBrowsesAndIsToldWhyANoteIsNotSaved() throws IOException {
-        try (Served guarded = new Served("server.read.token", "look")) {
+        try (Served guarded = new Served("server.read.tokens", "look")) {
             Examples.watch(guarded.store, "t", "a.json", "{\"id\":1}");
             browser.open(guarded.server.uri().toString().replace("//", "//token:look@") + "/#/topic/t");
             browser.click("[role=treeitem]", "id");

@@ -20,9 +20,9 @@ public final class ServerSettings {
     static final Setting<List<String>> READ_CREDENTIALS =
             pairs("server.read.credentials", "Users who may only read, look up and test compatibility.");
     static final Setting<List<String>> WRITE_TOKEN =
-            tokens("server.write.token", "A bearer token that may read and write, or several.");
+            tokens("server.write.tokens", "A bearer token that may read and write, or several.");
     static final Setting<List<String>> READ_TOKEN = tokens(
-            "server.read.token", "A bearer token that may only read, look up and test compatibility, or several.");
+            "server.read.tokens", "A bearer token that may only read, look up and test compatibility, or several.");
     static final Setting<Boolean> ALLOW_ANONYMOUS = Setting.flag(
                     "server.allow.anonymous",
                     "Listen beyond loopback with no credentials, so that anyone who reaches the port can read and write.")
@@ -32,11 +32,11 @@ public final class ServerSettings {
             "The names by which clients call a server that has no credentials, besides `localhost`, `server.host` and"
                     + " IP addresses. Any other name is refused, which stops DNS rebinding.");
     static final Setting<Integer> BODY_BYTES = Setting.integer(
-                    "server.body.bytes", 1, 1 << 30, "The largest request body. A larger one is answered with 413.")
+                    "server.max.body.bytes", 1, 1 << 30, "The largest request body. A larger one is answered with 413.")
             .withDefault("8388608");
     static final Setting<Path> KEYSTORE = Setting.of(
             "server.tls.keystore",
-            "a path",
+            "a file",
             Path::of,
             "A PKCS12 or JKS file with the server's key and certificates. With it, the port speaks HTTPS only.");
     static final Setting<String> KEYSTORE_PASSWORD =
