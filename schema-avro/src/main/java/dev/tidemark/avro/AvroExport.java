@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.avro.SchemaFormatter;
+import org.apache.avro.JsonSchemaFormatter;
 
 /**
  * Writes an Avro schema that can hold every record seen. A name, once given, stays as the schema grows, and each
@@ -47,7 +47,8 @@ public final class AvroExport {
     /** Writes a schema with its notes as the docs of its fields, and the topic's as that of the outermost record. */
     public static Export export(Schema schema, Map<SchemaPath, Note> notes, Settings settings) {
         List<Warning> warnings = new ArrayList<>();
-        String json = SchemaFormatter.format("json/pretty", AvroTypes.of(schema, notes, settings.get(NAME), warnings));
+        // SchemaFormatter.format shares one ServiceLoader among all threads, and fails when two use it first at once.
+        String json = new JsonSchemaFormatter(true).format(AvroTypes.of(schema, notes, settings.get(NAME), warnings));
         return new Export(escapeUnprintable(json) + "\n", warnings);
     }
 

@@ -110,6 +110,8 @@ final class Browser implements AutoCloseable {
 
     /** Leaves the page, which must have asked no other host for anything, and have logged no error. */
     void leave() {
+        boolean wasOpen = isOpen;
+        isOpen = false;
         driver.get("about:blank");
         List<String> errors = errors();
         List<String> requested = driver.manage().logs().get(LogType.PERFORMANCE).getAll().stream()
@@ -122,8 +124,7 @@ final class Browser implements AutoCloseable {
         assertThat(requested)
                 .filteredOn(url -> !url.matches("(?s)(data|chrome|chrome-untrusted):.*"))
                 .allMatch(url -> origins.stream().anyMatch(url::startsWith));
-        if (isOpen) {
-            isOpen = false;
+        if (wasOpen) {
             assertThat(requested).as("the log of requests").anyMatch(url -> url.endsWith("/ui/main.js"));
         }
     }
