@@ -18,6 +18,10 @@
       <artifactId>schema-registry</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>schema-validator</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
@@ -77,6 +81,7 @@
             <bannedDependencies>
               <includes>
                 <include>dev.tidemark:schema-registry</include>
+                <include>dev.tidemark:schema-validator</include>
                 <include>org.apache.kafka:kafka-clients</include>
                 <include>org.apache.avro:avro</include>
                 <include>com.fasterxml.jackson.core:jackson-databind</include>

@@ -13,6 +13,7 @@
   <description>The HTTP API, the routes of the schema registry, and the web page.</description>
 
   <properties>
+    <micrometer.version>1.18.0</micrometer.version>
     <selenium.version>4.53.0</selenium.version>
   </properties>
 
@@ -28,7 +29,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
+      <version>${micrometer.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>

@@ -17,7 +17,7 @@ import dev.tidemark.schema.Schema;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
-import java.nio.file.Files;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,8 @@ record DiffSide(Form form, Map<String, Profile> profiles, int exitCode) {
         if (Locations.isRemote(argument) && !SAID.matcher(argument).matches()) {
             return ofData(argument, settings, flags, terminal);
         }
-        boolean exists = Files.exists(Path.of(argument));
+        // On Windows a Path cannot hold the colon of a prefix.
+        boolean exists = new File(argument).exists();
         Matcher said = SAID.matcher(argument);
         Matcher version = VERSION.matcher(argument);
         if (!exists && said.matches()) {

@@ -7,6 +7,7 @@ import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import com.networknt.schema.path.PathType;
 import dev.tidemark.jsonschema.internal.compatibility.JsonSchemaDocument;
+import dev.tidemark.validator.internal.Drafts;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -66,9 +67,10 @@ final class ParsedJsonSchema {
     private Schema validator() {
         Schema built = validator;
         if (built == null) {
-            SchemaRegistry registry = SchemaRegistry.withDefaultDialect(
-                    SpecificationVersion.DRAFT_7,
-                    builder -> builder.schemaLoader(loader -> loader.fetchRemoteResources(false))
+            SchemaRegistry registry = SchemaRegistry.withDefaultDialectId(
+                    SpecificationVersion.DRAFT_7.getDialectId(),
+                    builder -> builder.dialectRegistry((id, unused) -> Drafts.named(id))
+                            .schemaLoader(loader -> loader.fetchRemoteResources(false))
                             .schemaRegistryConfig(SchemaRegistryConfig.builder()
                                     .pathType(PathType.JSON_PATH)
                                     .locale(Locale.ROOT)

@@ -14,6 +14,7 @@ import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.json.Lexer;
 import dev.tidemark.internal.profile.Breach;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.validator.internal.Drafts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;

@@ -1,4 +1,4 @@
-package dev.tidemark.validator;
+package dev.tidemark.validator.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.ExecutionContext;
@@ -14,10 +14,10 @@ import com.networknt.schema.path.NodePath;
 import java.util.Map;
 
 /** The library's drafts, with one fault mended: it holds {@code uniqueItems} against the values of objects too. */
-final class Drafts {
+public final class Drafts {
     private Drafts() {}
 
-    static Dialect named(String id) {
+    public static Dialect named(String id) {
         Dialect standard = Specification.getDialect(id);
         if (standard == null) {
             throw new IllegalArgumentException(id + " is no draft that it knows");
