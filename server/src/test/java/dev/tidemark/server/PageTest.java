@@ -1,5 +1,7 @@
 package dev.tidemark.server;
 
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,18 +13,23 @@ import dev.tidemark.profile.Profiler;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.store.SchemaVersion;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -326,6 +333,63 @@ class PageTest {
     }
 
     @Test
+    void infersFilesAsPeopleSaveThem(@TempDir Path folder) throws IOException {
+        String records = "{\"é\":1}\r\n{\"é\":2}\r\n";
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(records.repeat(1000).getBytes(UTF_8));
+        }
+        try (Served small = new Served("server.max.body.bytes", "105")) {
+            browser.open(small.server.uri() + "/#/infer");
+            for (Charset charset : List.of(UTF_8, UTF_16LE, UTF_16BE)) {
+                for (String mark : List.of("", "\ufeff")) {
+                    choose(folder.resolve(charset + "-" + mark.length()), (mark + records).getBytes(charset));
+                    browser.awaitTexts("[role=treeitem] .text, .result .notice", "root", "é");
+                    browser.awaitText("[role=status]", " 2 records");
+                }
+            }
+            choose(folder.resolve("packed"), packed.toByteArray());
+            browser.awaitText(".result", "Only the first 100 bytes", " 10 records");
+            browser.awaitCount(".result .notice", 1);
+            choose(folder.resolve("torn.gz"), Arrays.copyOf(packed.toByteArray(), 12));
+            browser.awaitText(".empty", "cannot read or unpack", "tidemark infer");
+            browser.leave();
+        }
+    }
+
+    private static void choose(Path file, byte[] content) throws IOException {
+        browser.type("#file", Files.write(file, content).toString());
+        browser.awaitText(".result h2", file.getFileName().toString());
+    }
+
+    @Test
+    void saysWhenAViewIsOutOfDateAndRefreshesItWhenAsked() throws IOException {
+        String comeBack = "document.dispatchEvent(new Event('visibilitychange'))";
+        open("");
+        Examples.watch(served.store, "t", "a.json", "{\"id\":1}");
+        browser.run(comeBack);
+        browser.click(".news button", "Refresh");
+        browser.click("td a", "t");
+        browser.awaitTexts("[role=treeitem] .text", "root", "id");
+
+        Examples.watch(served.store, "t", "b.json", "{\"id\":1,\"more\":1}");
+        browser.run(comeBack);
+        browser.awaitText(".news", "The latest version is now 2");
+        browser.awaitTexts("[role=treeitem] .text", "root", "id");
+        browser.click(".news button", "Refresh");
+        browser.awaitTexts("[role=treeitem] .text, .news *", "root", "id", "more");
+    }
+
+    @Test
+    void filtersATreeByAPath() throws IOException {
+        Examples.watch(served.store, "t", "a.json", "{\"id\":1,\"a\":[{\"id\":1}],\"b\":{\"id\":1},\"b.id\":1}");
+        open("#/topic/t?find=$.a[*].id");
+        browser.awaitTexts("[role=treeitem] .text", "root", "a", "element", "id");
+        open("#/topic/t?find=B.i");
+        browser.awaitTexts("[role=treeitem] .text", "root", "b", "id", "b.id");
+    }
+
+    @Test
     void showsAThousandLevels() throws IOException {
         Examples.watch(served.store, "deep", "a.json", "{\"a\":".repeat(999) + "{\"x\":1}" + "}".repeat(999));
         Examples.watch(
@@ -370,6 +434,13 @@ class PageTest {
         browser.click(".pager a", "Next");
         browser.awaitText(".pager", "51–100 of 2,000");
         browser.awaitCount("tbody tr", 50);
+        browser.click("td a", "t1090");
+        browser.awaitTexts("h1", "t1090");
+        browser.driver.navigate().back();
+        browser.awaitTexts("td a:focus", "t1090");
+        assertThat(browser.run("return scrollY > 0"))
+                .as("the place in the list")
+                .isEqualTo(true);
         browser.type("#filter", "2999");
         browser.awaitTexts("td .name", "t2999");
         browser.awaitAddress("#/?sort=name&q=2999");
@@ -389,6 +460,10 @@ class PageTest {
             browser.awaitRefusal(403);
             assertThat(browser.run("return document.querySelector('textarea').value"))
                     .isEqualTo("mine");
+            String mayLeave = "return dispatchEvent(new Event('beforeunload', {cancelable: true}))";
+            assertThat(browser.run(mayLeave)).as("with text unsaved").isEqualTo(false);
+            browser.click("button", "Cancel");
+            assertThat(browser.run(mayLeave)).isEqualTo(true);
             browser.leave();
         }
     }

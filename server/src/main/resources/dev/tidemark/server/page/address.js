@@ -40,6 +40,6 @@ export function go(changes) {
 export function remember(view, changes) {
   const now = currentAddress();
   if (now.view === view.view && now.name === view.name && now.tab === view.tab) {
-    history.replaceState(null, "", href(now, changes));
+    history.replaceState(history.state, "", href(now, changes));
   }
 }

@@ -3,7 +3,7 @@ import { remember } from "./address.js";
 import { badge, button } from "./controls.js";
 import { div, el, fill, settled, span } from "./dom.js";
 import { fieldPanel, missingPanel } from "./field-panel.js";
-import { conflicts, findNode, linkRows, showAll, showOnly } from "./paths.js";
+import { conflicts, findNode, linkRows, matcher, showAll, showOnly } from "./paths.js";
 import { kindName, presenceBar, sharesBar } from "./shares.js";
 import { Tree } from "./tree.js";
 import { count, number, percent } from "./words.js";
@@ -51,7 +51,8 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
     const size = [count(nodes.length, "path"), schema.records ? ` · ${count(schema.records, "record")}` : ""];
     if (text || onlyConflicts.checked) {
       const wanted = new Set(onlyConflicts.checked ? conflicted : nodes.slice(1));
-      const found = showOnly(nodes, (node) => wanted.has(node) && node.row.label.toLowerCase().includes(text));
+      const matches = matcher(text);
+      const found = showOnly(nodes, (node) => wanted.has(node) && matches(node));
       fill(status, `${number(found)} of `, size[0]);
     } else {
       showAll(nodes);

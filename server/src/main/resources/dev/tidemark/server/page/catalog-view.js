@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { asShown, changeSummary, kindWords } from "./changes.js";
 import { badge, choice, emptyState, failure, links, pageOf, pager, table } from "./controls.js";
 import { div, el, fill, settled, span } from "./dom.js";
+import { newsBox } from "./news.js";
 import { noteLabels } from "./notes.js";
 import { count, number, time } from "./words.js";
 
@@ -32,14 +33,27 @@ export async function catalogView(address, signal) {
   const types = div("types");
   const list = div("list");
   let asked = 0;
+  let shown = { at: address, json: "" };
+
+  /** @param {Address} at @returns {Promise<Catalog>} */
+  function read(at) {
+    const { q, type, sort = "alerts" } = at.state;
+    return get("api/v1/catalog", { q, type, sort, ...pageOf(at, PAGE) }, signal);
+  }
+
+  async function news() {
+    const before = shown;
+    const json = JSON.stringify(await read(before.at));
+    return before === shown && json !== before.json && "The catalog has changed.";
+  }
 
   /** @param {Address} at */
   async function load(at) {
     const turn = ++asked;
-    const { q, type = "", sort = "alerts" } = at.state;
-    /** @type {Catalog} */
-    const catalog = await get("api/v1/catalog", { q, type, sort, ...pageOf(at, PAGE) }, signal);
+    const { q, type = "" } = at.state;
+    const catalog = await read(at);
     if (turn !== asked) return;
+    shown = { at, json: JSON.stringify(catalog) };
     const all = Object.values(catalog.types).reduce((sum, each) => sum + each, 0);
     const items = TYPES.map(([value, text]) => ({
       id: `type-${value || "all"}`,
@@ -65,7 +79,7 @@ export async function catalogView(address, signal) {
   });
   await load(address);
   const order = choice("sort", "Sort", ORDERS, address.state.sort ?? "alerts", (sort) => go({ sort, page: "" }));
-  return [el("h1", {}, "Catalog"), div("toolbar", types, span("spring"), filter, order), list];
+  return [el("h1", {}, "Catalog"), div("toolbar", types, span("spring"), filter, order), list, newsBox(news, signal)];
 }
 
 /** @param {Listed[]} listed */
@@ -132,7 +146,7 @@ function nothing(q, type) {
     type ? `No ${type}s yet` : "Nothing here yet",
     type === "subject"
       ? "Point a producer's schema.registry.url at this server, or register a schema by hand:"
-      : "Run one of these on this server's store, then reload:",
+      : "Run one of these on this server's store:",
     type ? COMMANDS[type] : `${COMMANDS.topic}\n${COMMANDS.table}`,
   );
 }

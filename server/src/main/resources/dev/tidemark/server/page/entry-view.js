@@ -8,6 +8,7 @@ import { diffTab } from "./diff-tab.js";
 import { code, div, el, span } from "./dom.js";
 import { exportTab, sourceTab } from "./export-tab.js";
 import { historyTab } from "./history-tab.js";
+import { newsBox } from "./news.js";
 import { noteBox, readNotes } from "./notes.js";
 import { schemaTab } from "./schema-tab.js";
 import { count, time } from "./words.js";
@@ -44,21 +45,30 @@ export async function entryView(address, signal) {
     current: id === shown[0],
   }));
   return [
-    div("title", el("h1", { class: "name" }, name), badge("plain", entry.type), facts(entry)),
+    div("title", el("h1", { class: "name" }, name), badge("plain", entry.type), facts(entry, Boolean(version || at))),
     entry.notes && noteBox(entry, "$"),
     alerts(entry),
     pending(entry),
     strayNotes(entry),
     links("Views", "tabs", items),
     await shown[2](entry, address, signal).catch(failure),
+    newsBox(async () => news(entry, await getPart("summary", {})), signal),
   ];
 }
 
-/** @param {Entry} entry */
-function facts({ versions, time: instant, location, state, schemaType, level }) {
+/** @param {Entry} shown @param {Pick<Entry, "versions"> & Partial<Entry>} now */
+function news(shown, { versions, alerts = [] }) {
+  if (String(versions) !== String(shown.versions)) return `The latest version is now ${versions.at(-1)}.`;
+  /** @param {Alert[]} open */
+  const incidents = (open) => String(open.map((alert) => alert.incident));
+  return incidents(alerts) !== incidents(shown.alerts) && "The open alerts have changed.";
+}
+
+/** @param {Entry} entry @param {boolean} showsChosen whether the tab below may show another version */
+function facts({ versions, time: instant, location, state, schemaType, level }, showsChosen) {
   return div(
     "facts",
-    span("", `Version ${versions.at(-1)}`),
+    span("", `${showsChosen ? "Latest: version" : "Version"} ${versions.at(-1)}`),
     instant && span("", time(instant)),
     location && span("", code(location)),
     state && span("", badge("warning", state)),

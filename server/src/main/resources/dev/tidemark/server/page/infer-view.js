@@ -3,7 +3,8 @@ import { currentAddress } from "./address.js";
 import { get, send } from "./api.js";
 import { schemaBrowser } from "./browser.js";
 import { button, emptyState, failure } from "./controls.js";
-import { div, el, fill, settled, span } from "./dom.js";
+import { code, div, el, fill, settled, span } from "./dom.js";
+import { readRecords } from "./records-file.js";
 import { count, number } from "./words.js";
 
 /** Kept while the page is open, and never in its address: records can be private. */
@@ -16,23 +17,23 @@ export async function inferView(_, signal) {
   const result = div("result");
   let asked = 0;
 
-  /** @param {Blob} body @param {string} name */
-  async function infer(body, name) {
+  /** @param {Content | Promise<Content>} answer */
+  async function show(answer) {
     const turn = ++asked;
-    const content = await describe(body, name).catch(failure);
+    const content = await Promise.resolve(answer).catch(failure);
     if (turn === asked) fill(result, content);
   }
 
-  /** @param {Blob} body @param {string} name @returns {Promise<Content>} */
-  async function describe(body, name) {
-    if (body.size === 0) return name ? failure(`${name} is empty.`) : "";
-    if (body.size > mostBytes || /\.(gz|zst|bz2)$/.test(name)) {
-      const limit = `This box takes plain JSON of up to ${number(mostBytes)} bytes. For anything else, run:`;
-      return emptyState("Too large for here, or compressed", limit, "tidemark infer FILE");
-    }
+  /** @param {Blob} given @param {string} name @returns {Promise<Content>} */
+  async function describe(given, name) {
+    if (given.size === 0) return name ? failure(`${name} is empty.`) : "";
+    if (/\.(zstd?|bz2)$/i.test(name)) return leftToCommand("A browser unpacks only gzip", "FILE");
+    const read = await readRecords(given, mostBytes).catch(() => undefined);
+    if (!read) return leftToCommand(`The browser cannot read or unpack ${name}`, "FILE");
     /** @type {Inferred} */
-    const inferred = await send("POST", "ui/data/infer", {}, body);
+    const inferred = await send("POST", "ui/data/infer", {}, read.body);
     return [
+      !read.whole && onlyTheStart(read.body.size),
       (inferred.rejected > 0 || inferred.gaps.length > 0) && rejections(inferred),
       inferred.records
         ? schemaBrowser(inferred, currentAddress(), signal, el("h2", {}, name ? `The schema of ${name}` : "Its schema"))
@@ -43,17 +44,18 @@ export async function inferView(_, signal) {
     ];
   }
 
-  /** @param {File | undefined} file */
-  function inferFile(file) {
+  /** @param {FileList | null} files */
+  function inferFiles(files) {
+    const [file, another] = files ?? [];
     if (!file) return;
     text.value = lastText = "";
-    infer(file, file.name);
     picker.value = "";
+    show(another ? leftToCommand("This box takes one file at a time", "FOLDER") : describe(file, file.name));
   }
 
   function inferText() {
     lastText = text.value;
-    infer(new Blob([lastText]), "");
+    show(describe(new Blob([lastText]), ""));
   }
 
   const text = el("textarea", {
@@ -64,7 +66,7 @@ export async function inferView(_, signal) {
     placeholder: '{"id": 7, "tags": ["new"]}\n{"id": "p-8"}',
     oninput: settled(200, inferText, signal),
   });
-  const picker = el("input", { id: "file", type: "file", hidden: true, onchange: () => inferFile(picker.files?.[0]) });
+  const picker = el("input", { id: "file", type: "file", hidden: true, onchange: () => inferFiles(picker.files) });
   const box = div(
     "card drop",
     text,
@@ -76,7 +78,7 @@ export async function inferView(_, signal) {
       picker,
     ),
   );
-  acceptDrops(box, inferFile, signal);
+  acceptDrops(box, inferFiles, signal);
   text.value = lastText;
   inferText();
   return [el("h1", {}, "Infer a schema"), box, result];
@@ -84,7 +86,7 @@ export async function inferView(_, signal) {
 
 /**
  * Listens on the whole window, where a file that missed the box would replace the page.
- * @param {HTMLElement} box @param {(file: File | undefined) => void} take @param {AbortSignal} signal
+ * @param {HTMLElement} box @param {(files: FileList) => void} take @param {AbortSignal} signal
  */
 function acceptDrops(box, take, signal) {
   /** @param {DragEvent} event */
@@ -92,10 +94,25 @@ function acceptDrops(box, take, signal) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     box.classList.toggle("over", event.type === "dragover");
-    if (event.type === "drop") take(event.dataTransfer.files[0]);
+    if (event.type === "drop") take(event.dataTransfer.files);
   }
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"]))
     addEventListener(type, follow, { signal });
+}
+
+/** @param {string} why @param {string} source */
+function leftToCommand(why, source) {
+  return emptyState(why, "Run this instead:", `tidemark infer ${source}`);
+}
+
+/** @param {number} bytes */
+function onlyTheStart(bytes) {
+  return div(
+    "notice warning",
+    el("strong", {}, `Only the first ${count(bytes, "byte")} were read`),
+    ", which can end within a record. For the rest, run ",
+    code("tidemark infer FILE"),
+  );
 }
 
 /** @param {Inferred} inferred */

@@ -40,9 +40,18 @@ async function show(movesFocus) {
   document.title = `${heading?.textContent} · Tidemark`;
   if (movesFocus) {
     heading?.setAttribute("tabindex", "-1");
-    scrollTo(0, 0);
-    ((focused.startsWith("to-") ? null : document.getElementById(focused)) ?? heading)?.focus();
+    const { top = 0, link } = history.state ?? {};
+    const followed = [...main.querySelectorAll("a")].find((each) => each.href === link);
+    const same = focused.startsWith("to-") ? null : document.getElementById(focused);
+    scrollTo(0, top);
+    (followed ?? same ?? heading)?.focus({ preventScroll: top > 0 });
   }
+}
+
+/** Lets Back return to the link that was followed. The browser cannot, as the view is built later. @param {Event} event */
+function keepPlace({ target }) {
+  const link = target instanceof Element && target.closest("a");
+  if (link) history.replaceState({ top: scrollY, link: link.href }, "");
 }
 
 /** @param {AbortSignal} signal @returns {Promise<Content>} */
@@ -89,5 +98,7 @@ addEventListener("keydown", (event) => {
     search.select();
   }
 });
+main.addEventListener("click", keepPlace);
+main.addEventListener("refresh", () => show(true));
 addEventListener("hashchange", () => show(true));
 show(false);

@@ -7,6 +7,10 @@ import { div, el, fill } from "./dom.js";
 /** Forms that are open, so that a look at another field or tab loses no text. @type {Map<string, Note>} */
 const drafts = new Map();
 
+addEventListener("beforeunload", (event) => {
+  if (drafts.size > 0) event.preventDefault();
+});
+
 /** @param {string} topic */
 function routeOf(topic) {
   return `api/v1/topics/${encodeName(topic)}/notes`;
@@ -76,10 +80,8 @@ export function noteBox(entry, path, onSaved) {
       const theirEdit = theirs ? `changed this note to “${wordsOf(theirs)}”` : "removed this note";
       drafts.set(key, draft);
       edit(draft);
-      box
-        .querySelector(".problem")
-        ?.append(failure(`Not saved: somebody has just ${theirEdit}. Save again to replace it.`));
       box.querySelector("textarea")?.focus();
+      complain(box, `Not saved: somebody has just ${theirEdit}. Save again to replace it.`);
     }
   }
 
@@ -102,7 +104,6 @@ function noteForm(note, keep, save, cancel) {
   const description = el("textarea", { name: "description", rows: 3 }, note.description);
   const owners = listInput("owners", note.owners);
   const tags = listInput("tags", note.tags);
-  const problem = div("problem");
   const read = () => ({ ...note, description: description.value.trim(), owners: owners.read(), tags: tags.read() });
 
   const form = el(
@@ -110,7 +111,7 @@ function noteForm(note, keep, save, cancel) {
     { oninput: () => keep(read()) },
     el("label", {}, "Description", description),
     div("pair", el("label", {}, "Owners", owners.input), el("label", {}, "Tags", tags.input)),
-    problem,
+    div("problem"),
     div("line", el("button", { class: "primary" }, "Save"), button("Cancel", cancel)),
   );
   form.addEventListener("submit", (event) => {
@@ -118,7 +119,7 @@ function noteForm(note, keep, save, cancel) {
     save(read()).catch((error) => {
       const advice =
         error instanceof Refusal && error.status === 403 ? ". Saving needs credentials that can write." : "";
-      fill(problem, failure(`Not saved. ${error.message}${advice}`));
+      complain(form, `Not saved. ${error.message}${advice}`);
     });
   });
   form.addEventListener("keydown", (event) => {
@@ -126,6 +127,13 @@ function noteForm(note, keep, save, cancel) {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });
   return form;
+}
+
+/** The end of a form is often below the window's edge. @param {Element} form @param {string} words */
+function complain(form, words) {
+  const problem = form.querySelector(".problem");
+  problem?.replaceChildren(failure(words));
+  problem?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {string} name @param {string[]} items */

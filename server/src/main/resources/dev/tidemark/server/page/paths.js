@@ -36,6 +36,29 @@ export function findNode(nodes, path) {
   return node;
 }
 
+/**
+ * Returns a test for the fields whose name holds a text, or whose path ends so, as in `customer.id` or `$.items[*].sku`.
+ * @param {string} text in lower case @returns {(node: PathNode) => boolean}
+ */
+export function matcher(text) {
+  const [last = text, ...outer] = text
+    .split(/(?:^\$(?=[.[])|\.\*|\[\*]|\.)+/)
+    .filter(Boolean)
+    .reverse();
+  return (node) => {
+    const label = node.row.label.toLowerCase();
+    let above = node.parent;
+    /** @param {string} name */
+    const isNextAbove = (name) => {
+      while (above && above.row.required === undefined) above = above.parent;
+      const found = above?.row.label.toLowerCase() === name;
+      above = above?.parent;
+      return found;
+    };
+    return label.includes(text) || (label.includes(last) && outer.every(isNextAbove));
+  };
+}
+
 /** Shows only the nodes that match, the way to them, and what they hold. @param {PathNode[]} nodes @param {(node: PathNode) => boolean} matches */
 export function showOnly(nodes, matches) {
   for (const node of nodes) {
