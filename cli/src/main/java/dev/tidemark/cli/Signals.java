@@ -1,7 +1,10 @@
 package dev.tidemark.cli;
 
+import java.io.PrintStream;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** Lets SIGTERM and Ctrl-C end a command cleanly, with its own exit code. */
 class Signals {
@@ -15,11 +18,20 @@ class Signals {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!exitCode.isDone()) {
                 stop.run();
-                Runtime.getRuntime()
-                        .halt(exitCode.completeOnTimeout(ExitCode.FAILED, GRACE_SECONDS, TimeUnit.SECONDS)
-                                .join());
+                Runtime.getRuntime().halt(awaitEnd(exitCode, GRACE_SECONDS, System.err));
             }
         }));
+    }
+
+    /** Returns the command's exit code, or says why there is none. */
+    static int awaitEnd(CompletableFuture<Integer> exitCode, long seconds, PrintStream errors) {
+        try {
+            return exitCode.get(seconds, TimeUnit.SECONDS);
+        } catch (TimeoutException | ExecutionException | InterruptedException e) {
+            errors.print("error: Still at work " + seconds + " s after the signal to stop, so ending now."
+                    + " What has not been saved yet is left to the next run\n");
+            return ExitCode.FAILED;
+        }
     }
 
     void exit(int code) {
