@@ -7,6 +7,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /**
@@ -21,13 +22,16 @@ final class CatalogCache {
 
     private static final System.Logger LOG = System.getLogger(CatalogCache.class.getName());
 
-    private record Reading(List<CatalogEntry> entries, Instant time) {}
+    private record Reading(List<CatalogEntry> entries, Instant time, long expiries) {
+        static final Reading NONE = new Reading(List.of(), Instant.EPOCH, 0);
+    }
 
     private final Supplier<List<CatalogEntry>> reader;
     private final InstantSource clock;
     private final Executor background;
     private final AtomicBoolean refreshing = new AtomicBoolean();
-    private volatile Reading last = new Reading(List.of(), Instant.EPOCH);
+    private final AtomicLong expiries = new AtomicLong();
+    private volatile Reading last = Reading.NONE;
 
     CatalogCache(Supplier<List<CatalogEntry>> reader, InstantSource clock, Executor background) {
         this.reader = reader;
@@ -47,14 +51,21 @@ final class CatalogCache {
         return known.entries();
     }
 
+    /** Retires the last reading and any that is under way, so that whoever has just written finds it. */
+    void expire() {
+        expiries.incrementAndGet();
+    }
+
     private boolean serves(Reading reading, Duration age) {
         return reading.entries().size() > MOST_ENTRIES_READ_ANEW
+                && reading.expiries() == expiries.get()
                 && Duration.between(reading.time(), clock.instant()).abs().compareTo(age) < 0;
     }
 
     private synchronized List<CatalogEntry> read() {
         if (!serves(last, FRESH)) {
-            last = new Reading(reader.get(), clock.instant());
+            long before = expiries.get();
+            last = new Reading(reader.get(), clock.instant(), before);
         }
         return last.entries();
     }
@@ -64,7 +75,7 @@ final class CatalogCache {
             read();
         } catch (StoreException e) {
             // The next request then reads for itself, and reports the fault if it lasts.
-            last = new Reading(List.of(), Instant.EPOCH);
+            last = Reading.NONE;
             LOG.log(System.Logger.Level.DEBUG, "Cannot refresh the catalog", e);
         } finally {
             refreshing.set(false);

@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** The descriptions, owners and tags of a topic and its paths. */
-record NoteRoutes(SchemaStore store) implements RouteGroup {
+record NoteRoutes(SchemaStore store, Runnable onEdit) implements RouteGroup {
     private static final Parameter PATH =
             Parameter.text("path", "Required: the path, as in $.customer.id, or $ for the topic itself.");
     private static final String CONDITIONS =
@@ -64,6 +64,7 @@ record NoteRoutes(SchemaStore store) implements RouteGroup {
         } catch (IllegalArgumentException e) {
             throw new HttpError(413, Failures.describe(e));
         }
+        onEdit.run();
         return new Answer(json(path, note, current).toString(), null, Map.of("ETag", etag(path, note)));
     }
 

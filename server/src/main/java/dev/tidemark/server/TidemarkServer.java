@@ -35,14 +35,15 @@ public final class TidemarkServer implements AutoCloseable {
     private TidemarkServer(Builder builder) {
         registry = SchemaRegistry.on(builder.store);
         TopicFormats formats = new TopicFormats(builder.store, builder.settings, builder.formats);
+        CatalogRoutes catalogRoutes = CatalogRoutes.on(builder.store, registry);
         List<RouteGroup> groups = List.of(
                 new SchemaRoutes(registry),
                 new SubjectRoutes(registry),
                 new ConfigRoutes(registry),
                 new ChainRoutes(registry.chains()),
-                new NoteRoutes(builder.store),
+                new NoteRoutes(builder.store, catalogRoutes.catalog()::expire),
                 new TopicRoutes(builder.store, formats),
-                CatalogRoutes.on(builder.store, registry),
+                catalogRoutes,
                 new PageFiles(),
                 new TopicPageRoutes(builder.store, formats),
                 new SubjectPageRoutes(registry),

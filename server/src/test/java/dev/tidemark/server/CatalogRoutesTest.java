@@ -32,6 +32,17 @@ class CatalogRoutesTest {
         Examples.fill(served);
     }
 
+    @Test
+    void aNoteThatWasJustSavedIsFoundInALargeCatalog() {
+        Schema schema = new Profiler().add("{}").schema();
+        for (int i = 0; i < CatalogCache.MOST_ENTRIES_READ_ANEW; i++) {
+            served.store.append(new SchemaVersion("t" + i, 1, Instant.EPOCH, 0, schema, List.of()));
+        }
+        assertThat(found("gold")).isEmpty();
+        served.call("PUT /api/v1/topics/shop/notes?path=$", "{'tags':['gold']}");
+        assertThat(found("gold")).containsExactly("shop $");
+    }
+
     private List<String> names(String query) {
         return served.call("GET /api/v1/catalog" + query).json().get("entries").findValuesAsText("name");
     }

@@ -120,7 +120,7 @@ function rejections({ rejected, rejections: first, gaps }) {
   return el(
     "div",
     { class: "notice warning", role: "status" },
-    el("strong", {}, `${count(rejected, "record")} rejected`),
+    el("strong", {}, rejected > 0 ? `${count(rejected, "record")} rejected` : "Records may be missing"),
     el(
       "ul",
       {},
