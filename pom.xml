@@ -431,7 +431,7 @@
         <configuration>
           <rules>
             <bannedDependencies>
-              <message>Dependencies point toward schema-core: see docs/architecture.md.</message>
+              <message>Dependencies point toward schema-core: see CONTRIBUTING.md.</message>
               <searchTransitive>false</searchTransitive>
               <excludes>
                 <exclude>*:*:*:*:compile</exclude>
