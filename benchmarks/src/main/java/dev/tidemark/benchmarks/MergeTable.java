@@ -13,15 +13,15 @@ final class MergeTable {
 
     static List<Target> run(List<String> inputs) throws IOException, RunnerException {
         Table table =
-                new Table("input", "equal schema µs", "Spark µs", "ratio", "batch's schema µs", "Spark µs", "ratio");
+                new Table("input", "equal schema ns", "Spark ns", "ratio", "batch's schema ns", "Spark ns", "ratio");
         List<Double> equal = new ArrayList<>();
         List<Double> narrower = new ArrayList<>();
         List<Double> allocated = new ArrayList<>();
         for (String input : inputs.stream().filter(SparkInferrer::finishes).toList()) {
-            double same = micros("tidemarkEqual", input);
-            double batch = micros("tidemarkBatch", input);
-            double sparkSame = micros("sparkEqual", input);
-            double sparkBatch = micros("sparkBatch", input);
+            double same = nanos("tidemarkEqual", input);
+            double batch = nanos("tidemarkBatch", input);
+            double sparkSame = nanos("sparkEqual", input);
+            double sparkBatch = nanos("sparkBatch", input);
             table.row(Inputs.label(input), same, sparkSame, sparkSame / same, batch, sparkBatch, sparkBatch / batch);
             equal.add(sparkSame / same);
             narrower.add(sparkBatch / batch);
@@ -33,8 +33,8 @@ final class MergeTable {
                 Target.atMost("bytes that such a merge allocates", 0, allocated));
     }
 
-    private static double micros(String method, String input) throws RunnerException {
-        return Jmh.micros(MergeBenchmark.class, method, input, ITERATION_MILLIS);
+    private static double nanos(String method, String input) throws RunnerException {
+        return 1e3 * Jmh.micros(MergeBenchmark.class, method, input, ITERATION_MILLIS);
     }
 
     private static double allocated(String input) throws IOException {
