@@ -116,15 +116,14 @@ public final class SchemaMonitor implements AutoCloseable {
     }
 
     /**
-     * Takes how the reading of one batch went, for the metrics, and the alerts on rejected records and limits. This
+     * Takes how the reading of one batch went, for the metrics, and the alerts on rejected records. This
      * does not touch the store.
      *
      * @param stream the topic that was read, before any split
      * @param batch counts only what the monitor has not been told of before
-     * @param splitLimits a sentence if the stream's split has reached its limit
      */
-    public void observeReading(String stream, ReadSummary batch, List<String> splitLimits) {
-        observeReadingAt(stream, batch, splitLimits, new Spans());
+    public void observeReading(String stream, ReadSummary batch) {
+        observeReadingAt(stream, batch, List.of(), new Spans());
     }
 
     private synchronized void observeReadingAt(

@@ -141,7 +141,7 @@ class AlertsTest extends MonitorFixture {
             Profiler profiler = new Profiler(Settings.of(Map.of("limit.depth", "3")));
             IntStream.range(0, 100).forEach(i -> profiler.add(i < bad ? badRecord : "{}"));
             monitor.observe("t", profiler.drain());
-            monitor.observeReading("t", profiler.summary(), List.of());
+            monitor.observeReading("t", profiler.summary());
         }
         monitor.flush();
     }

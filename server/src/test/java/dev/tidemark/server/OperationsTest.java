@@ -84,7 +84,7 @@ class OperationsTest {
         Profiler profiler = new Profiler(Settings.defaults().with("limit.depth", "3"));
         Arrays.stream(records).forEach(record -> profiler.add(record.replace('\'', '"')));
         monitor.observe(topic, profiler.drain());
-        monitor.observeReading(topic, profiler.summary(), List.of());
+        monitor.observeReading(topic, profiler.summary());
     }
 
     /** Returns Tidemark's series by their names, without the prefix and with single quotes. Twins fail. */

@@ -24,7 +24,7 @@ public abstract class MonitorAccess {
 
     public abstract Vitals vitals(SchemaMonitor monitor);
 
-    /** As {@link SchemaMonitor#observeReading}, with the offsets by which a replay is known. */
+    /** As {@link SchemaMonitor#observeReading}, with a split's limits and the offsets by which a replay is known. */
     public abstract void observeReading(
             SchemaMonitor monitor, String stream, ReadSummary batch, List<String> splitLimits, Spans offsets);
 }
