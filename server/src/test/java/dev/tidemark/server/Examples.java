@@ -2,6 +2,9 @@ package dev.tidemark.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.internal.crawl.KnownTable;
+import dev.tidemark.internal.crawl.Layout;
+import dev.tidemark.internal.crawl.TableDocument;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.registry.SchemaDefinition;
@@ -17,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 
 /** Fills a store as {@code watch} would, with counts, witnesses and alerts. */
 final class Examples {
@@ -36,8 +40,9 @@ final class Examples {
             watch(served.store, "orders", file, Files.readString(FOLDER.resolve("incident/" + file)));
         }
         watch(served.store, "stock", "items.json", "{\"sku\":\"MUG-01\",\"left\":3}");
-        String tables = "{'format':1,'tables':{'stock':{'root':'/lake','layout':'stock/_','state':'LIVE'}}}";
-        served.store.write("crawl/tables", tables.replace('\'', '"').getBytes(UTF_8), Document.ABSENT);
+        KnownTable stock =
+                new KnownTable("stock", "/lake", Layout.parse("stock/_"), "", KnownTable.State.LIVE, START, "");
+        served.store.write(TableDocument.NAME, TableDocument.encode(Map.of(stock.id(), stock)), Document.ABSENT);
 
         served.call("PUT /config/people", "{'compatibility':'NONE'}");
         register(served, "{'name':'id','type':'long'},{'name':'fax','type':'string'}");

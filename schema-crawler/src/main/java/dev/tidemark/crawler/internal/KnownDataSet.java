@@ -1,5 +1,6 @@
 package dev.tidemark.crawler.internal;
 
+import dev.tidemark.internal.crawl.Layout;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.json.JsonValue;
 import dev.tidemark.internal.profile.ProfileBytes;

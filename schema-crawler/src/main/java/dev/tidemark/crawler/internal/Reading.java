@@ -3,6 +3,7 @@ package dev.tidemark.crawler.internal;
 import dev.tidemark.files.internal.ListedFile;
 import dev.tidemark.internal.Interval;
 import dev.tidemark.internal.MonitorSettings;
+import dev.tidemark.internal.crawl.Layout;
 import dev.tidemark.internal.fs.Locations;
 import dev.tidemark.internal.fs.Volume;
 import dev.tidemark.internal.profile.ProfileSum;

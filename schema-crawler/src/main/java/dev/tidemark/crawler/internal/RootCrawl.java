@@ -3,6 +3,7 @@ package dev.tidemark.crawler.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.internal.Threads;
+import dev.tidemark.internal.crawl.Layout;
 import dev.tidemark.internal.fs.Locations;
 import dev.tidemark.internal.fs.Volume;
 import dev.tidemark.internal.json.JsonText;

@@ -6,6 +6,8 @@ import dev.tidemark.crawler.TableReport;
 import dev.tidemark.crawler.TableReport.Action;
 import dev.tidemark.crawler.internal.CrawlSettings.DeleteBehavior;
 import dev.tidemark.crawler.internal.CrawlSettings.UpdateBehavior;
+import dev.tidemark.internal.crawl.KnownTable;
+import dev.tidemark.internal.crawl.Layout;
 import dev.tidemark.internal.fs.Locations;
 import dev.tidemark.internal.json.JsonText;
 import dev.tidemark.internal.profile.Evolution;
@@ -191,7 +193,8 @@ final class Settlement {
                     && known.partitionDigest().equals(found.partitionDigest());
             action = same ? Action.UNCHANGED : Action.UPDATED;
         }
-        settled.add(known.foundAs(found).in(KnownTable.State.LIVE, now));
+        settled.add(known.foundAt(found.root().location(), found.layout(), found.partitionDigest())
+                .in(KnownTable.State.LIVE, now));
         reports.add(new TableReport(
                 known.name(),
                 found.location(),

@@ -3,6 +3,7 @@ package dev.tidemark.crawler.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.internal.crawl.Layout;
 import dev.tidemark.internal.json.JsonText;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.crawler.CrawlReport;
 import dev.tidemark.crawler.Crawler;
 import dev.tidemark.files.FileSource;
+import dev.tidemark.internal.crawl.TableDocument;
 import dev.tidemark.internal.fs.Volume;
 import dev.tidemark.internal.profile.Rules;
 import dev.tidemark.internal.read.ReadLog;
@@ -224,7 +225,7 @@ class IncrementalTest {
                         .records())
                 .isEqualTo(3);
 
-        assertThat(TableIndex.read(crawls.store))
+        assertThat(TableDocument.read(crawls.store))
                 .extracting(table -> table.name() + " " + table.state())
                 .contains("orders LIVE", "countries DEPRECATED");
     }

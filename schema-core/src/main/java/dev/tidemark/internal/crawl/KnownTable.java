@@ -1,4 +1,4 @@
-package dev.tidemark.crawler.internal;
+package dev.tidemark.internal.crawl;
 
 import dev.tidemark.internal.fs.Locations;
 import dev.tidemark.internal.json.JsonObject;
@@ -12,9 +12,9 @@ import java.time.Instant;
  * @param since when it came into its state
  * @param partitionDigest changes when its partitions do
  */
-record KnownTable(
+public record KnownTable(
         String name, String root, Layout layout, String reason, State state, Instant since, String partitionDigest) {
-    enum State {
+    public enum State {
         /** It has its name, and no crawl has finished with it. */
         NAMED,
         LIVE,
@@ -23,29 +23,28 @@ record KnownTable(
     }
 
     /** Returns what stays the same about a table, from whichever root it is found. */
-    static String id(String root, Layout layout) {
+    public static String id(String root, Layout layout) {
         return Locations.child(root, layout.text());
     }
 
-    static String location(String root, Layout layout) {
+    public static String location(String root, Layout layout) {
         return Locations.child(root, String.join("/", layout.folder()));
     }
 
-    String id() {
+    public String id() {
         return id(root, layout);
     }
 
-    String location() {
+    public String location() {
         return location(root, layout);
     }
 
-    KnownTable in(State next, Instant now) {
+    public KnownTable in(State next, Instant now) {
         return next == state ? this : new KnownTable(name, root, layout, reason, next, now, partitionDigest);
     }
 
-    KnownTable foundAs(FoundTable table) {
-        return new KnownTable(
-                name, table.root().location(), table.layout(), reason, state, since, table.partitionDigest());
+    public KnownTable foundAt(String newRoot, Layout newLayout, String newDigest) {
+        return new KnownTable(name, newRoot, newLayout, reason, state, since, newDigest);
     }
 
     JsonObject toJson() {

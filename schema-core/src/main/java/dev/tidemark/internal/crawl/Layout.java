@@ -1,4 +1,4 @@
-package dev.tidemark.crawler.internal;
+package dev.tidemark.internal.crawl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,18 +16,18 @@ import java.util.stream.IntStream;
  * A pattern of folders below a root, such as {@code orders/day=*}. Each level is a name, or is open: it takes any name,
  * or any value of one key. An open level is spelled with a leading underscore, which no listed folder has.
  */
-record Layout(List<String> levels) implements Comparable<Layout> {
+public record Layout(List<String> levels) implements Comparable<Layout> {
     /** The level that takes any name. */
-    static final String ANY = "_";
+    public static final String ANY = "_";
 
     private static final Pattern DATE_OR_NUMBER = Pattern.compile("\\d+([-_.:T ][WQ]?\\d+)*Z?");
     private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
 
-    static Layout parse(String text) {
+    public static Layout parse(String text) {
         return new Layout(split(text));
     }
 
-    static List<String> split(String path) {
+    public static List<String> split(String path) {
         return path.isEmpty() ? List.of() : List.of(path.split("/", -1));
     }
 
@@ -36,7 +36,7 @@ record Layout(List<String> levels) implements Comparable<Layout> {
      *
      * @param named how many levels are names, whatever they look like
      */
-    static String textOf(String path, int named) {
+    public static String textOf(String path, int named) {
         StringBuilder text = new StringBuilder(path.length());
         for (int start = 0, depth = 0; start < path.length(); depth++) {
             int slash = path.indexOf('/', start);
@@ -55,36 +55,36 @@ record Layout(List<String> levels) implements Comparable<Layout> {
         return DATE_OR_NUMBER.matcher(name).matches() ? ANY : name;
     }
 
-    static boolean isOpen(String level) {
+    public static boolean isOpen(String level) {
         return level.startsWith(ANY);
     }
 
-    static boolean isKeyed(String level) {
+    public static boolean isKeyed(String level) {
         return isOpen(level) && !level.equals(ANY);
     }
 
-    static boolean hasName(List<String> levels) {
+    public static boolean hasName(List<String> levels) {
         return !levels.stream().allMatch(Layout::isOpen);
     }
 
-    int depth() {
+    public int depth() {
         return levels.size();
     }
 
     /** Returns this layout with any name at one level, unless that has a key. */
-    Layout openedAt(int depth) {
+    public Layout openedAt(int depth) {
         List<String> opened = new ArrayList<>(levels);
         opened.set(depth, isKeyed(levels.get(depth)) ? levels.get(depth) : ANY);
         return new Layout(opened);
     }
 
     /** Returns the names above the first open level, which lead to the table's folder. */
-    List<String> folder() {
+    public List<String> folder() {
         return levels.stream().takeWhile(level -> !isOpen(level)).toList();
     }
 
     /** Returns the partition columns. A level with no key of its own, or with an earlier level's, is named by position. */
-    List<String> keys() {
+    public List<String> keys() {
         List<String> keys = new ArrayList<>();
         for (String level : levels) {
             if (isOpen(level)) {
@@ -97,7 +97,7 @@ record Layout(List<String> levels) implements Comparable<Layout> {
     }
 
     /** Returns the partition values of a folder of this layout. */
-    List<String> values(String path) {
+    public List<String> values(String path) {
         List<String> names = split(path);
         List<String> values = new ArrayList<>();
         for (int i = 0; i < levels.size(); i++) {
@@ -112,7 +112,7 @@ record Layout(List<String> levels) implements Comparable<Layout> {
     }
 
     /** Returns whether a folder is one of this layout's, or lies on the way to one. */
-    boolean passesThrough(List<String> names) {
+    public boolean passesThrough(List<String> names) {
         return names.size() <= depth()
                 && IntStream.range(0, names.size()).allMatch(i -> accepts(levels.get(i), names.get(i)));
     }
@@ -125,7 +125,7 @@ record Layout(List<String> levels) implements Comparable<Layout> {
     }
 
     /** Returns whether each folder of another layout fits this one. */
-    boolean covers(Layout other) {
+    public boolean covers(Layout other) {
         return depth() == other.depth()
                 && IntStream.range(0, depth())
                         .allMatch(i -> levels.get(i).equals(other.levels.get(i))
@@ -149,7 +149,7 @@ record Layout(List<String> levels) implements Comparable<Layout> {
     }
 
     /** Returns the spelling that is stored. */
-    String text() {
+    public String text() {
         return String.join("/", levels);
     }
 
