@@ -36,7 +36,7 @@ record ConfigRoutes(SchemaRegistry registry) implements RouteGroup {
     public List<Route> routes() {
         return List.of(
                 Route.of("GET /config", "Get the registry's level.")
-                        .answers("Config", call -> answer(registry.policy(null))),
+                        .answers("Config", call -> answer(registry.policy(null), isRuleChosen(null))),
                 Route.of("PUT /config", "Set the registry's level or JSON rule.")
                         .takes("ConfigChange")
                         .answers("ConfigChange", call -> configure(call, null)),
@@ -74,7 +74,12 @@ record ConfigRoutes(SchemaRegistry registry) implements RouteGroup {
         if (!call.flag(DEFAULT_TO_GLOBAL) && own.level() == null) {
             throw notItsOwn(Reason.NO_SUBJECT_LEVEL, subject, "level");
         }
-        return answer(registry.policy(subject), own.jsonRule() != null);
+        return answer(registry.policy(subject), isRuleChosen(subject));
+    }
+
+    private boolean isRuleChosen(@Nullable String subject) {
+        return registry.ownConfig(subject).jsonRule() != null
+                || registry.ownConfig(null).jsonRule() != null;
     }
 
     private Answer configure(Call call, @Nullable String subject) {
@@ -117,11 +122,12 @@ record ConfigRoutes(SchemaRegistry registry) implements RouteGroup {
 
     private Answer resetConfig(@Nullable String subject) {
         Policy before = registry.policy(subject);
+        boolean ruleWasChosen = isRuleChosen(subject);
         SubjectConfig removed = registry.resetConfig(subject);
         if (subject != null && removed.level() == null && removed.jsonRule() == null) {
             throw notItsOwn(Reason.SUBJECT_NOT_FOUND, subject, "level");
         }
-        return answer(before);
+        return answer(before, ruleWasChosen);
     }
 
     private Answer subjectMode(Call call) {
@@ -150,16 +156,11 @@ record ConfigRoutes(SchemaRegistry registry) implements RouteGroup {
                 registry.resetMode(subject).orElseThrow(() -> notItsOwn(Reason.SUBJECT_NOT_FOUND, subject, "mode")));
     }
 
-    private static Answer answer(Policy policy) {
-        return answer(policy, false);
-    }
-
     /** Other registries' clients do not know the rule, so the default is left out unless someone chose it. */
     private static Answer answer(Policy policy, boolean ruleIsChosen) {
-        boolean named = ruleIsChosen || policy.jsonRule() != JsonRule.STRICT;
         return Answer.json(new JsonObject()
                 .text("compatibilityLevel", policy.level().name())
-                .text("jsonRule", named ? policy.jsonRule().name().toLowerCase(Locale.ROOT) : null));
+                .text("jsonRule", ruleIsChosen ? policy.jsonRule().name().toLowerCase(Locale.ROOT) : null));
     }
 
     private static Answer answer(Mode mode) {

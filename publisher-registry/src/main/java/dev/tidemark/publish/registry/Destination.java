@@ -9,7 +9,8 @@ interface Destination {
 
     /**
      * Registers a schema, which changes nothing if the subject has it already. A subject that this creates for JSON
-     * Schema gets the tolerant rule first. One that exists keeps its rule: others may rely on that.
+     * Schema gets the tolerant rule first, unless someone has chosen a rule for it or for the whole registry. One that
+     * exists keeps its rule: others may rely on that.
      */
     void register(String subject, SchemaFormat format, String text) throws PublishException;
 

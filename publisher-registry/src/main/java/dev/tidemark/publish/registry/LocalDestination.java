@@ -29,7 +29,8 @@ final class LocalDestination implements Destination {
             }
             if (format == SchemaFormat.JSON_SCHEMA
                     && !registry.subjects(subject, Scope.LIVE).contains(subject)
-                    && registry.ownConfig(subject).jsonRule() == null) {
+                    && registry.ownConfig(subject).jsonRule() == null
+                    && registry.ownConfig(null).jsonRule() == null) {
                 registry.configure(subject, new SubjectConfig(null, JsonRule.TOLERANT));
             }
             registry.register(

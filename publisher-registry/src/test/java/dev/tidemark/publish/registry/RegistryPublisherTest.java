@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.jsonschema.JsonSchemaExport;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.publish.Publisher;
@@ -14,6 +16,7 @@ import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.registry.SubjectVersion;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.TidemarkServer;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
@@ -137,6 +140,34 @@ class RegistryPublisherTest extends PublisherContract {
             publisher.publish(version(topic, 1, new Profiler().add("{\"id\":1}")));
         }
         assertThat(REGISTRY.ownConfig(topic + "-value").jsonRule()).isEqualTo(JsonRule.STRICT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, STRICT", "false, STRICT", "true, TOLERANT", "false, TOLERANT"})
+    void aRuleThatWasChosenForTheWholeRegistryHolds(boolean remote, JsonRule rule) throws PublishException {
+        String topic = "global" + remote + rule;
+        REGISTRY.configure(null, new SubjectConfig(null, rule));
+        try (Publisher publisher =
+                new RegistryPublisherFactory().create(remote ? REMOTE : Settings.defaults(), STORE)) {
+            publisher.publish(version(topic, 1, new Profiler().add("{\"id\":1}")));
+        } finally {
+            REGISTRY.resetConfig(null);
+        }
+        assertThat(REGISTRY.ownConfig(topic + "-value").jsonRule()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"json-schema", "avro"})
+    void aNoteMakesNoVersionOfTheSubject(String format) throws PublishException {
+        SchemaVersion version = version("noted-" + format, 1, new Profiler().add("{\"id\":1}"));
+        STORE.append(version);
+        try (Publisher publisher = new RegistryPublisherFactory()
+                .create(Settings.defaults().with("publisher.registry.format", format), STORE)) {
+            publisher.publish(version);
+            TopicNotes.of(STORE, version.topic()).put(SchemaPath.root(), new Note("Orders", List.of(), List.of()));
+            publisher.publish(version);
+        }
+        assertThat(REGISTRY.versions(version.topic() + "-value", Scope.LIVE)).hasSize(1);
     }
 
     private static SchemaVersion version(String topic, int number, Profiler profiler) {
