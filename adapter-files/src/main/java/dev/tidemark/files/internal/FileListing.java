@@ -88,6 +88,7 @@ final class FileListing {
     }
 
     private void visit(Address.OnVolume root, String relative, Volume.Entry entry) {
+        log.pulse().move();
         String location = Locations.child(root.location(), relative);
         if (!entry.isFolder()) {
             String name = relative.isEmpty() || roots.size() > 1 ? location : relative;
@@ -110,6 +111,7 @@ final class FileListing {
     }
 
     private void visit(Path root, Path path, Set<Path> openFolders) {
+        log.pulse().move();
         boolean named = path.equals(root);
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);

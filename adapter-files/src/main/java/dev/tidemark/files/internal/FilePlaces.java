@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.internal.json.JsonObject;
 import dev.tidemark.internal.read.Bookmark;
 import dev.tidemark.internal.state.Documents;
+import dev.tidemark.internal.vitals.FilePulse;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import java.io.File;
@@ -55,7 +56,7 @@ final class FilePlaces {
     }
 
     /** Returns what is left to read of the files that were listed. */
-    List<Piece> unread(List<InputFile> files) {
+    List<Piece> unread(List<InputFile> files, FilePulse pulse) {
         List<InputFile> changed = files.stream().filter(this::needsReading).toList();
         tried.keySet().retainAll(files.stream().map(InputFile::key).collect(Collectors.toSet()));
         if (changed.isEmpty()) {
@@ -67,6 +68,7 @@ final class FilePlaces {
         Set<String> listed = files.stream().map(InputFile::identity).collect(Collectors.toSet());
         List<Piece> pieces = new ArrayList<>();
         for (InputFile file : changed) {
+            pulse.move();
             FilePlace before = places.get(file.key());
             if (before != null && !listed.contains(before.identity())) {
                 // Log rotation may have moved the old file out of sight, with its last records unread.

@@ -7,6 +7,8 @@ import dev.tidemark.internal.MonitorSettings;
 import dev.tidemark.internal.Threads;
 import dev.tidemark.internal.read.ReadLog;
 import dev.tidemark.internal.state.Feed;
+import dev.tidemark.internal.state.MonitorAccess;
+import dev.tidemark.internal.vitals.Vitals;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.StoreUnavailableException;
@@ -56,8 +58,20 @@ final class FileWatch {
     }
 
     void run(boolean follow) {
+        Vitals vitals = MonitorAccess.get().vitals(monitor);
+        vitals.addFileReader(log.pulse());
+        try {
+            readAndKeepTime(follow);
+        } finally {
+            vitals.removeFileReader(log.pulse());
+        }
+        monitor.flush();
+        savePlaces(Set.of());
+    }
+
+    private void readAndKeepTime(boolean follow) {
         List<InputFile> files = listing.atStart();
-        feed.open(reader.splits());
+        log.pulse().whileIdle(() -> feed.open(reader.splits()));
         CompletableFuture<Void> reading = CompletableFuture.runAsync(
                 () -> read(files, follow),
                 work -> Threads.daemons("tidemark-files").newThread(work).start());
@@ -70,8 +84,6 @@ final class FileWatch {
             log.stop();
             close();
         }
-        monitor.flush();
-        savePlaces(Set.of());
     }
 
     private boolean finishesWithin(Future<Void> reading, Duration time) {
@@ -100,7 +112,8 @@ final class FileWatch {
         Duration listingTime = Duration.ZERO;
         boolean onlyPipes = !files.isEmpty() && files.stream().allMatch(InputFile::pipe);
         while (follow && !onlyPipes) {
-            log.pause(Collections.max(List.of(pollInterval, listingTime.multipliedBy(PAUSE_PER_LISTING_TIME))));
+            Duration pause = Collections.max(List.of(pollInterval, listingTime.multipliedBy(PAUSE_PER_LISTING_TIME)));
+            log.pulse().whileIdle(() -> log.pause(pause));
             if (log.isStopped()) {
                 return;
             }
@@ -117,7 +130,7 @@ final class FileWatch {
     }
 
     private synchronized List<Piece> unread(List<InputFile> files) {
-        return closed ? List.of() : places.unread(files);
+        return closed ? List.of() : places.unread(files, log.pulse());
     }
 
     private synchronized void take(Batch batch, boolean endClosesVersion) {

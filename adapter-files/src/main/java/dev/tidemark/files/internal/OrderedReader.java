@@ -60,6 +60,7 @@ final class OrderedReader {
     /** Reads each file from its place to its end, unless the source is stopped first. */
     void read(List<Piece> files, Consumer<Batch> sink) {
         Consumer<Batch> logged = batch -> {
+            job.log().pulse().move();
             job.log().add(batch.tally());
             job.log().warnOfLimits(splits);
             sink.accept(batch);
@@ -68,7 +69,10 @@ final class OrderedReader {
         while (next < files.size() && !job.log().isStopped()) {
             Piece first = files.get(next);
             boolean last = next == files.size() - 1;
-            if (threads == 1 || first.file().pipe() || (last && !new FileCutter(first, job, threads).cuts())) {
+            if (first.file().pipe()) {
+                job.log().pulse().whileIdle(() -> logged.accept(own.read(first, splits, logged)));
+                next++;
+            } else if (threads == 1 || (last && !new FileCutter(first, job, threads).cuts())) {
                 logged.accept(own.read(first, splits, logged));
                 next++;
             } else {

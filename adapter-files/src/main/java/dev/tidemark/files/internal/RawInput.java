@@ -84,6 +84,7 @@ final class RawInput extends FilterInputStream {
         inCall = false;
         ended |= read < 0;
         log.advance(Math.max(read, 0));
+        log.pulse().move();
         return read;
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.read;
 
+import dev.tidemark.internal.vitals.FilePulse;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.profile.ReadSummary;
 import java.time.Duration;
@@ -12,6 +13,7 @@ public final class ReadLog {
     private final ReadTally tally = new ReadTally();
     private final Set<String> warned = new HashSet<>();
     private final AtomicLong done = new AtomicLong();
+    private final FilePulse pulse = new FilePulse();
     private volatile long total;
     private volatile boolean stopped;
 
@@ -38,6 +40,10 @@ public final class ReadLog {
 
     public synchronized ReadSummary summary() {
         return tally.summary();
+    }
+
+    public FilePulse pulse() {
+        return pulse;
     }
 
     public void expect(long amount) {

@@ -4,11 +4,13 @@ import dev.tidemark.profile.ReadSummary;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ public final class Vitals {
     private final Map<String, TopicTotals> topics = new ConcurrentHashMap<>();
     private final Map<String, Optional<String>> publishers = new ConcurrentHashMap<>();
     private final List<Supplier<ConsumerLag>> consumers = new CopyOnWriteArrayList<>();
+    private final List<FilePulse> fileReaders = new CopyOnWriteArrayList<>();
     private volatile long lastBeat = System.nanoTime();
     private volatile @Nullable String storeFailure;
     private volatile boolean wanted;
@@ -30,9 +33,29 @@ public final class Vitals {
         lastBeat = System.nanoTime();
     }
 
+    /** Work on files counts as a beat: a source lists and compares them all before it next calls the monitor. */
     public Duration sinceLastBeat() {
         long last = lastBeat;
-        return Duration.ofNanos(System.nanoTime() - last);
+        return fileReaders.stream()
+                .map(FilePulse::sinceLastMove)
+                .reduce(Duration.ofNanos(System.nanoTime() - last), BinaryOperator.minBy(Comparator.naturalOrder()));
+    }
+
+    public void addFileReader(FilePulse pulse) {
+        pulse.move();
+        fileReaders.add(pulse);
+    }
+
+    public void removeFileReader(FilePulse pulse) {
+        fileReaders.remove(pulse);
+    }
+
+    /** Returns for how long a reader of files has had work to do, and got no further. */
+    public Duration filesStalled() {
+        return fileReaders.stream()
+                .map(FilePulse::stalled)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
     }
 
     /** Lists a topic with zeros, so that its first record shows as a rise. */

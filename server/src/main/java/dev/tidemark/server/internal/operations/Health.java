@@ -45,7 +45,7 @@ final class Health {
         return reply(checks, admitted);
     }
 
-    /** Fails only for what a restart can mend, which an outage of the store or the brokers is not. */
+    /** Fails only for what a restart can mend, which an outage of the store, the brokers or a file system is not. */
     Endpoint.Reply live(boolean admitted) {
         return reply(vitals == null ? List.of() : List.of(new Check("reading", true, standstill(vitals))), admitted);
     }
@@ -71,6 +71,7 @@ final class Health {
 
     private Optional<Fault> reading(Vitals signs) {
         return standstill(signs)
+                .or(() -> stuck(signs.filesStalled(), "The reading of files has got no further for "))
                 .or(() -> signs.consumers().stream()
                         .flatMap(consumer -> consuming(consumer).stream())
                         .findFirst());
