@@ -4,7 +4,7 @@ import { get, send } from "./api.js";
 import { schemaBrowser } from "./browser.js";
 import { button, emptyState, failure } from "./controls.js";
 import { code, div, el, fill, settled, span } from "./dom.js";
-import { readRecords } from "./records-file.js";
+import { foreignCompression, readRecords } from "./records-file.js";
 import { count, number } from "./words.js";
 
 /** Kept while the page is open, and never in its address: records can be private. */
@@ -27,7 +27,9 @@ export async function inferView(_, signal) {
   /** @param {Blob} given @param {string} name @returns {Promise<Content>} */
   async function describe(given, name) {
     if (given.size === 0) return name ? failure(`${name} is empty.`) : "";
-    if (/\.(zstd?|bz2)$/i.test(name)) return leftToCommand("A browser unpacks only gzip", "FILE");
+    const compression = name && (await foreignCompression(given).catch(() => undefined));
+    if (compression)
+      return leftToCommand(`${name} is packed with ${compression}, and this page unpacks only gzip`, "FILE");
     const read = await readRecords(given, mostBytes).catch(() => undefined);
     if (!read) return leftToCommand(`The browser cannot read or unpack ${name}`, "FILE");
     /** @type {Inferred} */

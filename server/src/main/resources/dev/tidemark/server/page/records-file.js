@@ -2,6 +2,15 @@
 
 const LINE_FEED = 0x0a;
 
+/** Names the compression that only the command line unpacks, whatever the file is called. @param {Blob} file */
+export async function foreignCompression(file) {
+  const start = String.fromCharCode(...new Uint8Array(await file.slice(0, 4).arrayBuffer()));
+  if (/^BZh[1-9]/.test(start)) return "bzip2";
+  // The second form is a frame to skip, with which pzstd starts.
+  if (start === "(\xb5/\xfd" || (/^[P-_]/.test(start) && start.endsWith("*M\x18"))) return "zstd";
+  return undefined;
+}
+
 /**
  * Unpacks gzip and decodes UTF-16. Of a large file it reads only the start.
  * @param {Blob} file @param {number} mostBytes @returns {Promise<{body: Blob, whole: boolean}>}
