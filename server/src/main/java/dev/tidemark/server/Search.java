@@ -58,7 +58,7 @@ final class Search {
                     .map(SchemaPath::name)
                     .toList();
         } catch (IllegalArgumentException notAWholePath) {
-            return Arrays.stream(text.split("(\\.\\*|\\[\\*]|\\.)+"))
+            return Arrays.stream(text.split("\\.\\*|\\[\\*]|\\."))
                     .filter(name -> !name.isEmpty() && !name.equals("$"))
                     .toList();
         }
