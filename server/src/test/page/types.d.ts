@@ -45,7 +45,7 @@ type Version = {
   compatibility?: { backward: boolean; forward: boolean; hive: string };
 };
 
-type Named = { type: string; name: string; time?: string; location?: string; state?: string };
+type Named = { type: string; name: string; time?: string; location?: string; state?: string; problems?: string[] };
 type Listed = Named &
   Partial<Note> & { version?: number; paths?: number; changes?: number; change?: Change; alerts: Alert[] };
 type Catalog = { total: number; types: Record<string, number>; entries: Listed[] };

@@ -23,7 +23,6 @@ import java.util.function.Predicate;
  * method may throw what the {@link SchemaStore} throws.
  */
 public final class TopicNotes {
-    private static final String PREFIX = "notes/";
     private static final int MOST_BYTES = 4 << 20;
 
     private final SchemaStore store;
@@ -33,19 +32,12 @@ public final class TopicNotes {
     private TopicNotes(SchemaStore store, String topic) {
         this.store = store;
         this.topic = topic;
-        this.documentName = PREFIX + topic;
+        this.documentName = NoteJson.documentName(topic);
     }
 
     /** Reads nothing yet. The store stays the caller's to close. */
     public static TopicNotes of(SchemaStore store, String topic) {
         return new TopicNotes(store, topic);
-    }
-
-    /** Returns the topics that have or once had a note, in {@link String} order, without reading any. */
-    public static List<String> topics(SchemaStore store) {
-        return Documents.names(store, PREFIX).stream()
-                .map(name -> name.substring(PREFIX.length()))
-                .toList();
     }
 
     /** Returns the notes as they are now, oldest first. None is empty, and the map cannot be changed. */

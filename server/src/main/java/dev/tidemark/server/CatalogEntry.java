@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A topic, a crawled table or a subject, as the catalog lists it.
  *
  * @param outline of its latest version; a stream that is split has alerts, and no version
+ * @param problems why each part that is left out cannot be read
  */
 record CatalogEntry(
         String type,
@@ -25,7 +26,8 @@ record CatalogEntry(
         @Nullable Outline outline,
         List<Alert> alerts,
         Map<SchemaPath, Note> notes,
-        @Nullable TablePlace table) {
+        @Nullable TablePlace table,
+        List<String> problems) {
     static final String TOPIC = "topic";
     static final String TABLE = "table";
     static final String SUBJECT = "subject";
@@ -55,6 +57,9 @@ record CatalogEntry(
         }
         if (table != null) {
             table.addTo(json);
+        }
+        if (!problems.isEmpty()) {
+            json.json("problems", Answer.arrayOf(problems, JsonText::quote));
         }
         return addNote(json, note(SchemaPath.root())).json("alerts", Answer.arrayOf(alerts, AlertEvent::write));
     }

@@ -2,10 +2,15 @@ package dev.tidemark.server;
 
 import dev.tidemark.alert.Alert;
 import dev.tidemark.internal.state.AlertLog;
+import dev.tidemark.internal.state.NoteJson;
+import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectVersion;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.server.internal.Problems;
+import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import java.util.ArrayList;
@@ -22,12 +27,14 @@ import java.util.stream.Collectors;
 final class CatalogReader {
     private final SchemaStore store;
     private final SchemaRegistry registry;
+    private final Settings settings;
     private final Map<String, Outline> topics = new HashMap<>();
     private Map<List<SubjectVersion>, Outline> subjects = Map.of();
 
-    CatalogReader(SchemaStore store, SchemaRegistry registry) {
+    CatalogReader(SchemaStore store, SchemaRegistry registry, Settings settings) {
         this.store = store;
         this.registry = registry;
+        this.settings = settings;
     }
 
     List<CatalogEntry> read() {
@@ -40,35 +47,50 @@ final class CatalogReader {
 
     private void addTopics(List<CatalogEntry> entries) {
         forgetIfStoreIsAnother();
-        Map<String, TablePlace> tables = TablePlace.byTopic(store);
-        Set<String> noted = new HashSet<>(TopicNotes.topics(store));
+        Problems ofAll = new Problems(settings);
+        Map<String, TablePlace> tables =
+                ofAll.read(() -> TablePlace.byTopic(store)).orElse(Map.of());
+        Set<String> noted = new HashSet<>(NoteJson.topics(store));
         Set<String> judged = new HashSet<>(AlertLog.topics(store));
         for (String topic : store.topics()) {
             TablePlace table = tables.get(topic);
-            entries.add(new CatalogEntry(
-                    table == null ? CatalogEntry.TOPIC : CatalogEntry.TABLE,
-                    topic,
-                    outline(topic),
-                    judged.remove(topic) ? AlertLog.of(store, topic).open() : List.of(),
-                    noted.contains(topic) ? TopicNotes.of(store, topic).read() : Map.of(),
-                    table));
+            Problems problems = ofAll.copy();
+            Outline outline = problems.read(() -> outline(topic)).orElse(null);
+            List<Alert> open = judged.remove(topic) ? openAlerts(topic, problems) : List.of();
+            Map<SchemaPath, Note> notes = noted.contains(topic)
+                    ? problems.read(TopicNotes.of(store, topic)::read).orElse(Map.of())
+                    : Map.of();
+            String type = table == null ? CatalogEntry.TOPIC : CatalogEntry.TABLE;
+            entries.add(new CatalogEntry(type, topic, outline, open, notes, table, problems.sentences()));
         }
         for (String stream : judged) {
-            List<Alert> open = AlertLog.of(store, stream).open();
-            if (!open.isEmpty()) {
-                entries.add(new CatalogEntry(CatalogEntry.TOPIC, stream, null, open, Map.of(), null));
+            Problems problems = new Problems(settings);
+            List<Alert> open = openAlerts(stream, problems);
+            if (!open.isEmpty() || !problems.sentences().isEmpty()) {
+                entries.add(
+                        new CatalogEntry(CatalogEntry.TOPIC, stream, null, open, Map.of(), null, problems.sentences()));
             }
         }
+    }
+
+    private List<Alert> openAlerts(String topic, Problems problems) {
+        return problems.read(() -> AlertLog.of(store, topic).open()).orElse(List.of());
     }
 
     /** A store's folder can be deleted and filled again under a running server. Any one version tells. */
     private void forgetIfStoreIsAnother() {
         topics.entrySet().stream()
                 .min(Comparator.comparingInt(known -> known.getValue().places().size()))
-                .filter(known -> store.version(known.getKey(), known.getValue().version())
-                        .filter(stored -> stored.time().equals(known.getValue().time()))
-                        .isEmpty())
+                .filter(known -> !isStored(known.getKey(), known.getValue()))
                 .ifPresent(unused -> topics.clear());
+    }
+
+    private boolean isStored(String topic, Outline known) {
+        return new Problems(settings)
+                .read(() -> store.version(topic, known.version()))
+                .flatMap(stored -> stored)
+                .filter(stored -> stored.time().equals(known.time()))
+                .isPresent();
     }
 
     private Outline outline(String topic) {
@@ -97,7 +119,8 @@ final class CatalogReader {
                                 latest.version(), null, schemas.changes(lastTwo.get(0), latest), schemas.find(latest));
                     }
                     outlines.put(lastTwo, outline);
-                    entries.add(new CatalogEntry(CatalogEntry.SUBJECT, subject, outline, List.of(), Map.of(), null));
+                    entries.add(new CatalogEntry(
+                            CatalogEntry.SUBJECT, subject, outline, List.of(), Map.of(), null, List.of()));
                 });
         subjects = outlines;
     }

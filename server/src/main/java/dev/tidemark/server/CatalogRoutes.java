@@ -13,6 +13,7 @@ import dev.tidemark.server.internal.HttpError;
 import dev.tidemark.server.internal.Parameter;
 import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
+import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import java.time.InstantSource;
 import java.util.Comparator;
@@ -30,9 +31,9 @@ record CatalogRoutes(CatalogCache catalog) implements RouteGroup {
     private static final Parameter QUERY =
             Parameter.text("q", "Required: part of a name, the end of a path such as customer.id, or words of a note.");
 
-    static CatalogRoutes on(SchemaStore store, SchemaRegistry registry) {
+    static CatalogRoutes on(SchemaStore store, SchemaRegistry registry, Settings settings) {
         return new CatalogRoutes(new CatalogCache(
-                new CatalogReader(store, registry)::read,
+                new CatalogReader(store, registry, settings)::read,
                 InstantSource.system(),
                 refresh ->
                         Threads.daemons("tidemark-catalog").newThread(refresh).start()));

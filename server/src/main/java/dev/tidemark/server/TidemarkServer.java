@@ -35,7 +35,7 @@ public final class TidemarkServer implements AutoCloseable {
     private TidemarkServer(Builder builder) {
         registry = SchemaRegistry.on(builder.store);
         TopicFormats formats = new TopicFormats(builder.store, builder.settings, builder.formats);
-        CatalogRoutes catalogRoutes = CatalogRoutes.on(builder.store, registry);
+        CatalogRoutes catalogRoutes = CatalogRoutes.on(builder.store, registry, builder.settings);
         List<RouteGroup> groups = List.of(
                 new SchemaRoutes(registry),
                 new SubjectRoutes(registry),
@@ -45,7 +45,7 @@ public final class TidemarkServer implements AutoCloseable {
                 new TopicRoutes(builder.store, formats),
                 catalogRoutes,
                 new PageFiles(),
-                new TopicPageRoutes(builder.store, formats),
+                new TopicPageRoutes(builder.store, formats, builder.settings),
                 new SubjectPageRoutes(registry),
                 new InferPageRoutes());
         operations = new Operations(builder.store, builder.monitor, builder.settings);

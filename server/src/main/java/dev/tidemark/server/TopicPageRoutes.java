@@ -5,6 +5,7 @@ import static dev.tidemark.server.PageRoutes.NAME;
 import static dev.tidemark.server.PageRoutes.required;
 import static dev.tidemark.server.PageRoutes.route;
 
+import dev.tidemark.alert.Alert;
 import dev.tidemark.export.Export;
 import dev.tidemark.export.Warning;
 import dev.tidemark.internal.Failures;
@@ -18,6 +19,7 @@ import dev.tidemark.internal.state.Trait;
 import dev.tidemark.json.AlertEvent;
 import dev.tidemark.json.VersionEvent;
 import dev.tidemark.json.internal.ChangeJson;
+import dev.tidemark.monitor.PendingChange;
 import dev.tidemark.schema.Change;
 import dev.tidemark.schema.ChangeKind;
 import dev.tidemark.schema.SchemaPath;
@@ -26,8 +28,10 @@ import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.Call;
 import dev.tidemark.server.internal.HttpError;
 import dev.tidemark.server.internal.Parameter;
+import dev.tidemark.server.internal.Problems;
 import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
+import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import java.util.HashMap;
@@ -36,7 +40,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** What the page shows of a topic or a crawled table. */
-record TopicPageRoutes(SchemaStore store, TopicFormats formats) implements RouteGroup {
+record TopicPageRoutes(SchemaStore store, TopicFormats formats, Settings settings) implements RouteGroup {
     private static final Parameter FROM = Parameter.text("from", "The earlier version.");
     private static final Parameter TO = Parameter.text("to", "The later version.");
     private static final Parameter PATH = Parameter.text("path", "A path of the schema.");
@@ -59,7 +63,13 @@ record TopicPageRoutes(SchemaStore store, TopicFormats formats) implements Route
 
     private JsonObject summary(Call call) {
         SchemaVersion current = versions(call).numbered("latest");
-        TablePlace table = TablePlace.byTopic(store).get(current.topic());
+        Problems problems = new Problems(settings);
+        TablePlace table =
+                problems.read(() -> TablePlace.byTopic(store)).orElse(Map.of()).get(current.topic());
+        List<Alert> alerts =
+                problems.read(() -> AlertLog.of(store, current.topic()).open()).orElse(List.of());
+        List<PendingChange> pending =
+                problems.read(() -> StoredPending.of(store, current).changes()).orElse(List.of());
         JsonObject json = new JsonObject()
                 .text("type", table == null ? CatalogEntry.TOPIC : CatalogEntry.TABLE)
                 .text("name", current.topic())
@@ -67,12 +77,9 @@ record TopicPageRoutes(SchemaStore store, TopicFormats formats) implements Route
                         "versions",
                         IntStream.rangeClosed(1, current.number()).boxed().toList())
                 .text("time", Timestamps.format(current.time()))
-                .json(
-                        "alerts",
-                        Answer.arrayOf(AlertLog.of(store, current.topic()).open(), AlertEvent::write))
-                .json(
-                        "pending",
-                        StoredPending.toJson(StoredPending.of(store, current).changes()))
+                .json("alerts", Answer.arrayOf(alerts, AlertEvent::write))
+                .json("pending", StoredPending.toJson(pending))
+                .json("problems", Answer.arrayOf(problems.sentences(), JsonText::quote))
                 .json("formats", Answer.arrayOf(formats.names(), JsonText::quote));
         return table == null ? json : table.addTo(json);
     }

@@ -23,7 +23,8 @@ class CatalogCacheTest {
         if (down) {
             throw new StoreException("down");
         }
-        return Collections.nCopies(size, new CatalogEntry(CatalogEntry.TOPIC, "t", null, List.of(), Map.of(), null));
+        return Collections.nCopies(
+                size, new CatalogEntry(CatalogEntry.TOPIC, "t", null, List.of(), Map.of(), null, List.of()));
     }
 
     @Test

@@ -4,24 +4,35 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.internal.state.Documents;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.store.file.FileStore;
 import dev.tidemark.store.memory.MemoryStore;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CatalogRoutesTest {
     @AutoClose
@@ -41,6 +52,68 @@ class CatalogRoutesTest {
         assertThat(found("gold")).isEmpty();
         served.call("PUT /api/v1/topics/shop/notes?path=$", "{'tags':['gold']}");
         assertThat(found("gold")).containsExactly("shop $");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "notes/shop, shop, '{\"format\":2}', upgrade Tidemark",
+        "notes/shop, shop, oops, is damaged",
+        "alerts/shop, shop, oops, is damaged",
+        "alerts/split, split, oops, is damaged",
+        "crawl/tables, orders shop stock, oops, is damaged"
+    })
+    void anUnreadableDocumentCostsOnlyItsOwnPart(String document, String entries, String content, String cause) {
+        served.store.write(document, content.getBytes(UTF_8), Documents.revision(served.store.read(document)));
+
+        Map<String, String> problems = problems(served);
+        assertThat(problems).containsOnlyKeys(entries.split(" ", -1));
+        assertThat(problems.values()).allSatisfy(problem -> assertThat(problem).contains(document, cause));
+        assertThat(found("sku")).containsExactly("shop $.items[*].sku", "stock $.sku");
+        assertThat(served.call("GET /ui/data/topic/summary?name=shop").status()).isEqualTo(200);
+    }
+
+    @Test
+    void noWriteReplacesNotesThatCannotBeRead() {
+        byte[] torn = "{\"format\":1,\"notes\":[{\"path\":\"$\",\"description\":\"Kept".getBytes(UTF_8);
+        served.store.write("notes/shop", torn, Document.ABSENT);
+
+        for (String method : List.of("PUT", "DELETE")) {
+            for (String condition : List.of("If-Match:", "If-Match: *", "If-None-Match: *")) {
+                assertThat(served.call(method + " /api/v1/topics/shop/notes?path=$", "{'tags':['a']}", condition)
+                                .fails(50001))
+                        .contains("notes/shop");
+            }
+        }
+        assertThat(served.store.read("notes/shop").orElseThrow().content()).isEqualTo(torn);
+    }
+
+    @Test
+    void aTopicWhoseFilesAreDamagedIsListedBesideTheOthers(@TempDir Path folder) throws IOException {
+        SchemaStore store = FileStore.open(folder);
+        Examples.watch(store, "broken", "a.json", "{\"telltale\":1}");
+        Examples.watch(store, "sound", "a.json", "{\"a\":1,\"b\":1}");
+        try (Served onFiles = new Served(store, TidemarkServer.builder(store).settings(Served.settings()));
+                Stream<Path> files = Files.walk(folder)) {
+            assertThat(problems(onFiles)).isEmpty();
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                String text = Files.readString(file);
+                if (text.contains("telltale")) {
+                    Files.writeString(file, text.replace("telltale", "edited"));
+                }
+            }
+            assertThat(problems(onFiles)).containsOnlyKeys("broken");
+            assertThat(onFiles.call("GET /api/v1/catalog").json().get("entries").findValuesAsText("name"))
+                    .containsExactly("broken", "sound");
+        }
+    }
+
+    private static Map<String, String> problems(Served from) {
+        Served.Reply reply = from.call("GET /api/v1/catalog");
+        assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+        return reply.json().findParents("problems").stream()
+                .collect(Collectors.toMap(
+                        entry -> entry.get("name").asText(),
+                        entry -> entry.at("/problems/0").asText()));
     }
 
     private List<String> names(String query) {
@@ -82,6 +155,7 @@ class CatalogRoutesTest {
         }
         assertThat(found("peop")).containsExactly("people $");
         assertThat(found("$")).isEmpty();
+        assertThat(found("items" + ".".repeat(7_000) + "sku")).containsExactly("shop $.items[*].sku");
         served.call("GET /api/v1/search?q=+").fails(400);
     }
 
@@ -111,7 +185,7 @@ class CatalogRoutesTest {
                 getClass().getClassLoader(),
                 new Class<?>[] {SchemaStore.class},
                 (proxy, method, arguments) -> method.invoke(now.get(), arguments));
-        CatalogReader reader = new CatalogReader(store, served.server.registry());
+        CatalogReader reader = new CatalogReader(store, served.server.registry(), Served.settings());
         assertThat(new Search("coupon").in(reader.read())).hasSize(1);
 
         now.set(new MemoryStore());

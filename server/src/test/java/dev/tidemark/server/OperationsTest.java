@@ -3,6 +3,9 @@ package dev.tidemark.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.alert.Alert;
+import dev.tidemark.internal.state.Documents;
+import dev.tidemark.internal.state.MonitorAccess;
+import dev.tidemark.internal.vitals.FilePulse;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.publish.AlertPublisher;
@@ -251,6 +254,38 @@ class OperationsTest {
         }
         await(() -> {
             monitor.tick();
+            return served.call("GET /health").status() == 200;
+        });
+    }
+
+    @Test
+    void anUnreadableDocumentTakesAwayOnlyItsOwnNumbers() throws InterruptedException {
+        start();
+        List.of("t", "u").forEach(topic -> read(topic, "{}"));
+        monitor.flush();
+        store.write("alerts/t", new byte[] {'?'}, Documents.revision(store.read("alerts/t")));
+
+        awaitMetric("store_up", 0);
+        assertThat(metrics(served))
+                .containsEntry("schema_version{topic='t'}", 1.0)
+                .containsEntry("open_alerts{topic='u'}", 0.0)
+                .containsKey("publisher_lag_alerts{publisher='HOOK',topic='u'}")
+                .doesNotContainKeys("open_alerts{topic='t'}", "publisher_lag_alerts{publisher='HOOK',topic='t'}");
+    }
+
+    @Test
+    void filesThatDoNotAnswerFailHealthButNotLiveness() throws InterruptedException {
+        start("server.health.stall.sec", "0.2");
+        FilePulse pulse = new FilePulse();
+        MonitorAccess.get().vitals(monitor).addFileReader(pulse);
+        await(() -> {
+            monitor.tick();
+            return served.call("GET /health").body().contains("files has got no further")
+                    && served.call("GET /health/live").status() == 200;
+        });
+        assertThat(served.call("GET /health").status()).isEqualTo(503);
+        await(() -> {
+            pulse.move();
             return served.call("GET /health").status() == 200;
         });
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.tidemark.internal.state.Documents;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profiler;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -109,6 +111,24 @@ class PageTest {
         browser.awaitTexts(SELECTED, "order_total");
         browser.driver.navigate().back();
         browser.awaitTexts("h1", "Catalog");
+    }
+
+    @Test
+    void whatCannotBeReadIsNamedAndTheRestIsShown() throws IOException {
+        Examples.fill(served);
+        for (String name : List.of("notes/shop", "alerts/shop")) {
+            served.store.write(name, "oops".getBytes(UTF_8), Documents.revision(served.store.read(name)));
+        }
+        open("#/?sort=name");
+        browser.awaitTexts("td .name", "orders", "people", "shop", "stock");
+        browser.awaitText("tbody tr:nth-child(3)", "\"notes/shop\" is damaged", "\"alerts/shop\" is damaged");
+
+        browser.click("td a", "shop");
+        browser.click("[role=treeitem]", "coupon");
+        browser.awaitText(".panel", "$.coupon");
+        browser.awaitText("main", "\"notes/shop\" is damaged", "\"alerts/shop\" is damaged");
+        assertThat(browser.texts("button")).doesNotContain("Add notes");
+        browser.awaitRefusal(500);
     }
 
     @Test
@@ -353,6 +373,13 @@ class PageTest {
             browser.awaitCount(".result .notice", 1);
             choose(folder.resolve("torn.gz"), Arrays.copyOf(packed.toByteArray(), 12));
             browser.awaitText(".empty", "cannot read or unpack", "tidemark infer");
+            for (String start : List.of("zstd 28b52ffd0458", "zstd 502a4d180400", "bzip2 425a68393141")) {
+                String[] words = start.split(" ", -1);
+                choose(folder.resolve(words[1]), HexFormat.of().parseHex(words[1]));
+                browser.awaitText(".empty", "is packed with " + words[0], "tidemark infer");
+            }
+            choose(folder.resolve("unpacked.bz2"), records.getBytes(UTF_8));
+            browser.awaitText("[role=status]", " 2 records");
             browser.leave();
         }
     }

@@ -6,6 +6,7 @@ import dev.tidemark.internal.json.JsonValue;
 import dev.tidemark.note.Note;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.store.Document;
+import dev.tidemark.store.SchemaStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +16,20 @@ import java.util.stream.Collectors;
 
 /** The JSON of a note, and the document that holds a topic's notes. */
 public final class NoteJson {
+    private static final String PREFIX = "notes/";
+
     private NoteJson() {}
+
+    public static String documentName(String topic) {
+        return PREFIX + topic;
+    }
+
+    /** Returns the topics that have or once had a note, without reading any. */
+    public static List<String> topics(SchemaStore store) {
+        return Documents.names(store, PREFIX).stream()
+                .map(name -> name.substring(PREFIX.length()))
+                .toList();
+    }
 
     public static JsonObject write(SchemaPath path, Note note) {
         return new JsonObject()

@@ -94,6 +94,7 @@ function entries(listed) {
         noteLabels(entry),
       ),
       (entry.description || entry.location) && div("muted small clip", entry.description || entry.location),
+      entry.problems?.map((problem) => div("notice breaking", problem)),
     ],
     entry.version?.toString(),
     entry.paths === undefined ? "" : number(entry.paths),
@@ -106,7 +107,7 @@ function entries(listed) {
 /** @param {Listed} entry */
 function latestChange(entry) {
   const { version, change, changes = 0, time: instant } = entry;
-  if (version === undefined) return span("muted", "No schema of its own");
+  if (version === undefined) return !entry.problems && span("muted", "No schema of its own");
   return [
     div(
       "clip",

@@ -31,7 +31,11 @@ export async function entryView(address, signal) {
   /** @type {Entry["get"]} */
   const getPart = (part, query) => get(`ui/data/${view}/${part}`, { ...query, name }, signal);
   const summary = await getPart("summary", {});
-  const notes = view === "topic" ? await readNotes(name, signal) : undefined;
+  /** @type {unknown[]} */
+  const problems = [...(summary.problems ?? [])];
+  // Without its notes a topic can still be looked at, and offers none to edit.
+  const notes =
+    view === "topic" ? await readNotes(name, signal).catch((error) => void problems.push(error)) : undefined;
   /** @type {Entry} */
   const entry = { alerts: [], pending: [], ...summary, notes, get: getPart };
 
@@ -46,6 +50,7 @@ export async function entryView(address, signal) {
   }));
   return [
     div("title", el("h1", { class: "name" }, name), badge("plain", entry.type), facts(entry, Boolean(version || at))),
+    problems.map(failure),
     entry.notes && noteBox(entry, "$"),
     alerts(entry),
     pending(entry),

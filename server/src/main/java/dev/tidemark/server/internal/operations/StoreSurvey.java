@@ -2,54 +2,72 @@ package dev.tidemark.server.internal.operations;
 
 import dev.tidemark.internal.state.AlertLog;
 import dev.tidemark.internal.state.Cursor;
+import dev.tidemark.server.internal.Problems;
+import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The numbers that a store holds, by topic, whichever instance put them there.
  *
  * @param time when reading them began
+ * @param problems why each number that is left out cannot be read
  */
 record StoreSurvey(
         Instant time,
         Map<String, Integer> versions,
         Map<String, Integer> openAlerts,
         List<Backlog> versionsDue,
-        List<Backlog> alertsDue) {
+        List<Backlog> alertsDue,
+        List<String> problems) {
 
     record Backlog(String publisher, String topic, int due) {}
 
-    static StoreSurvey of(SchemaStore store) {
+    static StoreSurvey of(SchemaStore store, Settings settings) {
         Instant time = Instant.now();
+        Problems problems = new Problems(settings);
         Map<String, Integer> versions = new HashMap<>();
         Map<String, Integer> openAlerts = new HashMap<>();
+        Set<String> unknownVersions = new HashSet<>();
         for (String topic : store.topics()) {
-            store.current(topic).ifPresent(current -> versions.put(topic, current.number()));
+            problems.read(() -> store.current(topic))
+                    .flatMap(current -> current)
+                    .ifPresentOrElse(
+                            current -> versions.put(topic, current.number()), () -> unknownVersions.add(topic));
             openAlerts.put(topic, 0);
         }
         Map<String, Integer> lastAlerts = new HashMap<>();
+        Set<String> unknownAlerts = new HashSet<>();
         for (String topic : AlertLog.topics(store)) {
-            AlertLog log = AlertLog.of(store, topic);
-            openAlerts.put(topic, log.open().size());
-            lastAlerts.put(topic, log.last());
+            problems.read(() -> AlertLog.of(store, topic))
+                    .ifPresentOrElse(
+                            log -> {
+                                openAlerts.put(topic, log.open().size());
+                                lastAlerts.put(topic, log.last());
+                            },
+                            () -> unknownAlerts.add(topic));
         }
+        openAlerts.keySet().removeAll(unknownAlerts);
         // The cursors come last, so that what is stored and delivered meanwhile does not pass for a lag.
-        return new StoreSurvey(
-                time,
-                versions,
-                openAlerts,
-                backlogs(Cursor.all(store), versions),
-                backlogs(Cursor.allOfAlerts(store), lastAlerts));
+        List<Backlog> versionsDue = problems.read(() -> backlogs(Cursor.all(store), versions, unknownVersions))
+                .orElse(List.of());
+        List<Backlog> alertsDue = problems.read(() -> backlogs(Cursor.allOfAlerts(store), lastAlerts, unknownAlerts))
+                .orElse(List.of());
+        return new StoreSurvey(time, versions, openAlerts, versionsDue, alertsDue, problems.sentences());
     }
 
-    private static List<Backlog> backlogs(Map<String, Map<String, Cursor>> cursors, Map<String, Integer> latest) {
+    private static List<Backlog> backlogs(
+            Map<String, Map<String, Cursor>> cursors, Map<String, Integer> latest, Set<String> unknown) {
         List<Backlog> backlogs = new ArrayList<>();
         cursors.forEach((topic, byPublisher) -> byPublisher.forEach((publisher, cursor) -> backlogs.add(
                 new Backlog(publisher, topic, Math.max(0, latest.getOrDefault(topic, 0) - cursor.delivered())))));
+        backlogs.removeIf(backlog -> unknown.contains(backlog.topic()));
         return backlogs;
     }
 }

@@ -67,11 +67,15 @@ final class StoreSurveyor implements AutoCloseable {
         StoreSurvey survey = null;
         String cause = "it was cut short";
         try {
-            survey = StoreSurvey.of(store);
+            survey = StoreSurvey.of(store, settings);
+            cause = survey.problems().stream()
+                    .findFirst()
+                    .map(JsonText::printable)
+                    .orElse(null);
         } catch (RuntimeException e) {
             cause = JsonText.printable(settings.redact(Failures.describe(e)));
         } finally {
-            end(survey, survey == null ? cause : null);
+            end(survey, cause);
         }
     }
 
