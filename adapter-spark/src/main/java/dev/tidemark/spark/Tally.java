@@ -1,5 +1,6 @@
 package dev.tidemark.spark;
 
+import dev.tidemark.internal.read.ReadTally;
 import dev.tidemark.profile.ReadSummary;
 import dev.tidemark.profile.RejectReason;
 import dev.tidemark.profile.Rejection;
@@ -18,8 +19,6 @@ final class Tally implements Serializable {
     /** Pinned for {@link GroupProfile}. */
     private static final long serialVersionUID = 1;
 
-    private static final int EXAMPLES_PER_REASON = 3;
-    private static final int MOST_GAPS = 100;
     private static final int NO_PARTITION = -1;
 
     /** A state that was stored without a sender gives null for it. */
@@ -32,6 +31,18 @@ final class Tally implements Serializable {
             long bytes,
             @Nullable Map<String, String> sender)
             implements Serializable {
+        static Example of(Rejection rejection) {
+            Witness at = rejection.place();
+            return new Example(
+                    rejection.reason(),
+                    at.source(),
+                    at.partition().orElse(NO_PARTITION),
+                    at.line().orElseGet(() -> at.offset().orElseThrow()),
+                    rejection.detail(),
+                    rejection.bytes(),
+                    at.sender());
+        }
+
         Example plusLines(long lines) {
             return new Example(reason, source, partition, place + lines, detail, bytes, sender);
         }
@@ -60,28 +71,16 @@ final class Tally implements Serializable {
 
     /** Adds what was read after everything here. */
     void add(ReadSummary later) {
-        records += later.records();
-        bytes += later.bytes();
-        tombstones += later.tombstones();
-        unsampled += later.unsampled();
-        later.rejected().forEach((reason, count) -> rejected.merge(reason, count, Long::sum));
-        for (Rejection rejection : later.firstRejections()) {
-            Witness at = rejection.place();
-            if (examples.stream()
-                            .filter(kept -> kept.reason() == rejection.reason())
-                            .count()
-                    < EXAMPLES_PER_REASON) {
-                examples.add(new Example(
-                        rejection.reason(),
-                        at.source(),
-                        at.partition().orElse(NO_PARTITION),
-                        at.line().orElseGet(() -> at.offset().orElseThrow()),
-                        rejection.detail(),
-                        rejection.bytes(),
-                        at.sender()));
-            }
-        }
-        later.gaps().stream().limit(MOST_GAPS - (long) gaps.size()).forEach(gaps::add);
+        ReadTally tally = ReadTally.of(summary());
+        tally.add(ReadTally.of(later));
+        ReadSummary sum = tally.summary();
+        records = sum.records();
+        bytes = sum.bytes();
+        tombstones = sum.tombstones();
+        unsampled = sum.unsampled();
+        rejected.putAll(sum.rejected());
+        sum.firstRejections().stream().skip(examples.size()).map(Example::of).forEach(examples::add);
+        gaps.addAll(sum.gaps().subList(gaps.size(), sum.gaps().size()));
     }
 
     /** Moves the places in one source down, now that it is known how many lines came before them. */
