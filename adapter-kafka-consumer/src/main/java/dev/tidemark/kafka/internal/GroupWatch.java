@@ -18,17 +18,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RetriableException;
@@ -45,6 +42,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
     private final Brokers brokers;
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
     private final Messages messages;
+    private final GroupOffsets offsets;
     private final MessageScanner scanner;
     private final ReadLog log;
     private final ReadOptions options;
@@ -52,10 +50,6 @@ final class GroupWatch implements ConsumerRebalanceListener {
     private final Interval checkpoints;
     private final LagProbe lag;
     private final Map<String, Feed> feeds = new HashMap<>();
-    /** Assigned, and paused until it is known where to start. That needs the store, which may be down. */
-    private final Set<TopicPartition> unplaced = new HashSet<>();
-    /** The partitions that are assigned and placed, with what the group has committed for each. */
-    private final Map<TopicPartition, Long> committed = new HashMap<>();
 
     private final BackOff placing = new BackOff(Duration.ofSeconds(5));
     private boolean joined;
@@ -66,6 +60,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
         this.brokers = brokers;
         this.consumer = brokers.consumer();
         this.messages = new Messages(brokers, log);
+        this.offsets = new GroupOffsets(consumer, messages, settings.get(KafkaReading.START));
         this.scanner = new MessageScanner(options, settings.get(ReadOptions.ENCODING), log);
         this.log = log;
         this.options = options;
@@ -109,9 +104,9 @@ final class GroupWatch implements ConsumerRebalanceListener {
     private void read(boolean follow) {
         Interval batches = new Interval(BATCH_TIME);
         Interval joining = new Interval(JOIN_TIMEOUT);
-        while (!log.isStopped() && !(joined && unplaced.isEmpty() && messages.isAtEnd())) {
+        while (!log.isStopped() && !(joined && offsets.arePlaced() && messages.isAtEnd())) {
             messages.poll(scanner::scan);
-            if (!unplaced.isEmpty()) {
+            if (!offsets.arePlaced()) {
                 tryToPlace(follow);
             }
             if (joined) {
@@ -134,20 +129,13 @@ final class GroupWatch implements ConsumerRebalanceListener {
 
     private void drain() {
         scanner.drain((topic, slice) -> feed(topic).observe(slice, scanner.splits()));
-        lag.follow(this::positions);
-    }
-
-    private Map<TopicPartition, OptionalLong> positions() {
-        Map<TopicPartition, OptionalLong> positions = new HashMap<>();
-        committed.keySet().forEach(partition -> positions.put(partition, OptionalLong.of(messages.next(partition))));
-        unplaced.forEach(partition -> positions.put(partition, OptionalLong.empty()));
-        return positions;
+        lag.follow(offsets::positions);
     }
 
     private void tryToPlace(boolean follow) {
         try {
             if (placing.isReady(Instant.now())) {
-                place();
+                offsets.place(topic -> feed(topic).open(scanner.splits()));
                 placing.succeeded();
             }
         } catch (StoreUnavailableException | RetriableException e) {
@@ -165,71 +153,6 @@ final class GroupWatch implements ConsumerRebalanceListener {
         }
     }
 
-    private void place() {
-        Map<TopicPartition, Long> offsets = new HashMap<>();
-        Map<TopicPartition, Long> starts = new HashMap<>();
-        unplaced.stream().collect(Collectors.groupingBy(TopicPartition::topic)).forEach((topic, partitions) -> {
-            boolean resumes =
-                    feed(topic).open(scanner.splits()) || partitions.stream().anyMatch(messages::hasRead);
-            Map<TopicPartition, Long> known = resumes ? committedOf(topic) : Map.of();
-            List<TopicPartition> unknown = partitions.stream()
-                    .filter(partition -> !known.containsKey(partition))
-                    .toList();
-            partitions.stream()
-                    .filter(known::containsKey)
-                    .forEach(partition -> offsets.put(partition, known.get(partition)));
-            // A partition that is new to a topic that was being read is read whole, whatever the setting.
-            boolean whole = !known.isEmpty()
-                    || unknown.stream().anyMatch(messages::hasRead)
-                    || settings.get(KafkaReading.START) == KafkaReading.Start.EARLIEST;
-            if (!unknown.isEmpty()) {
-                starts.putAll(whole ? consumer.beginningOffsets(unknown) : consumer.endOffsets(unknown));
-            }
-        });
-        if (!starts.isEmpty()) {
-            // Otherwise, once the topic has a version, a restart would go on from whatever the group had before.
-            consumer.commitSync(asCommit(starts));
-            messages.forget(starts.keySet());
-            offsets.putAll(starts);
-        }
-        messages.startAt(offsets);
-        committed.putAll(offsets);
-        unplaced.clear();
-    }
-
-    private Map<TopicPartition, Long> committedOf(String topic) {
-        Set<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
-                .map(partition -> new TopicPartition(topic, partition.partition()))
-                .collect(Collectors.toSet());
-        Map<TopicPartition, Long> offsets = new HashMap<>();
-        consumer.committed(partitions)
-                .forEach((partition, offset) ->
-                        offsets.compute(partition, (key, none) -> offset == null ? null : offset.offset()));
-        return offsets;
-    }
-
-    /**
-     * Kafka drops a group's offsets with their topic. A topic that was created again can have grown past the old position
-     * unnoticed, so such partitions are placed anew.
-     */
-    private void replaceRecreated(Duration timeout) {
-        Map<TopicPartition, OffsetAndMetadata> stored = consumer.committed(Set.copyOf(committed.keySet()), timeout);
-        List<TopicPartition> dropped = committed.keySet().stream()
-                .filter(partition -> stored.get(partition) == null)
-                .toList();
-        dropped.stream()
-                .map(TopicPartition::topic)
-                .distinct()
-                .forEach(topic -> LOG.log(
-                        System.Logger.Level.WARNING,
-                        "Kafka no longer has the offsets of " + topic
-                                + ", as when a topic is deleted; it will be read from its start"));
-        dropped.forEach(committed::remove);
-        messages.leave(dropped);
-        consumer.pause(dropped);
-        unplaced.addAll(dropped);
-    }
-
     private void checkpoint() {
         drain();
         try {
@@ -239,42 +162,15 @@ final class GroupWatch implements ConsumerRebalanceListener {
         }
     }
 
-    /** Commits the partitions whose topics are saved, and returns false if Kafka did not take that. */
     private boolean commit(Set<String> unsaved, Duration timeout) {
-        try {
-            replaceRecreated(timeout);
-            Map<String, Boolean> saved = new HashMap<>();
-            Map<TopicPartition, Long> moved = new HashMap<>();
-            committed.forEach((partition, offset) -> {
-                if (messages.next(partition) != offset
-                        && saved.computeIfAbsent(
-                                partition.topic(), topic -> feed(topic).isSaved(unsaved))) {
-                    moved.put(partition, messages.next(partition));
-                }
-            });
-            if (!moved.isEmpty()) {
-                consumer.commitSync(asCommit(moved), timeout);
-                committed.putAll(moved);
-            }
-            return true;
-        } catch (RetriableException | CommitFailedException | RebalanceInProgressException e) {
-            return false;
-        }
-    }
-
-    private static Map<TopicPartition, OffsetAndMetadata> asCommit(Map<TopicPartition, Long> offsets) {
-        return offsets.entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, entry -> new OffsetAndMetadata(entry.getValue())));
+        return offsets.commit(topic -> feed(topic).isSaved(unsaved), timeout);
     }
 
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-        consumer.pause(partitions);
-        // The consumer insists on some position, even for a partition that is paused.
-        partitions.forEach(partition -> consumer.seek(partition, 0));
-        unplaced.addAll(partitions);
+        offsets.assign(partitions);
         joined = true;
-        lag.follow(this::positions);
+        lag.follow(offsets::positions);
     }
 
     @Override
@@ -287,10 +183,8 @@ final class GroupWatch implements ConsumerRebalanceListener {
 
     @Override
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
-        partitions.forEach(unplaced::remove);
-        partitions.forEach(committed::remove);
-        messages.leave(partitions);
+        offsets.leave(partitions);
         joined = false;
-        lag.follow(this::positions);
+        lag.follow(offsets::positions);
     }
 }

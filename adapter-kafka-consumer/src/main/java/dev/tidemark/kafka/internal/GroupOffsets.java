@@ -1,0 +1,158 @@
+package dev.tidemark.kafka.internal;
+
+import dev.tidemark.kafka.KafkaSource;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.RetriableException;
+
+/** The partitions of one member of a consumer group: where each starts, and how far it has been committed. */
+final class GroupOffsets {
+    private static final System.Logger LOG = System.getLogger(KafkaSource.class.getName());
+
+    private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private final Messages messages;
+    private final KafkaReading.Start start;
+    /** Assigned, and paused until it is known where to start. That needs the store, which may be down. */
+    private final Set<TopicPartition> unplaced = new HashSet<>();
+    /** The partitions that are assigned and placed, with what the group has committed for each. */
+    private final Map<TopicPartition, Long> committed = new HashMap<>();
+
+    GroupOffsets(KafkaConsumer<ByteBuffer, ByteBuffer> consumer, Messages messages, KafkaReading.Start start) {
+        this.consumer = consumer;
+        this.messages = messages;
+        this.start = start;
+    }
+
+    void assign(Collection<TopicPartition> partitions) {
+        consumer.pause(partitions);
+        // The consumer insists on some position, even for a partition that is paused.
+        partitions.forEach(partition -> consumer.seek(partition, 0));
+        unplaced.addAll(partitions);
+    }
+
+    void leave(Collection<TopicPartition> partitions) {
+        partitions.forEach(unplaced::remove);
+        partitions.forEach(committed::remove);
+        messages.leave(partitions);
+    }
+
+    boolean arePlaced() {
+        return unplaced.isEmpty();
+    }
+
+    Map<TopicPartition, OptionalLong> positions() {
+        Map<TopicPartition, OptionalLong> positions = new HashMap<>();
+        committed.keySet().forEach(partition -> positions.put(partition, OptionalLong.of(messages.next(partition))));
+        unplaced.forEach(partition -> positions.put(partition, OptionalLong.empty()));
+        return positions;
+    }
+
+    /**
+     * Starts the unplaced partitions where they should be read from.
+     *
+     * @param isStored whether the store has a version of a topic, so that the group's offsets are worth going on from
+     */
+    void place(Predicate<String> isStored) {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        Map<TopicPartition, Long> starts = new HashMap<>();
+        unplaced.stream().collect(Collectors.groupingBy(TopicPartition::topic)).forEach((topic, partitions) -> {
+            boolean resumes = isStored.test(topic) || partitions.stream().anyMatch(messages::hasRead);
+            Map<TopicPartition, Long> known = resumes ? committedOf(topic) : Map.of();
+            List<TopicPartition> unknown = partitions.stream()
+                    .filter(partition -> !known.containsKey(partition))
+                    .toList();
+            partitions.stream()
+                    .filter(known::containsKey)
+                    .forEach(partition -> offsets.put(partition, known.get(partition)));
+            // A partition that is new to a topic that was being read is read whole, whatever the setting.
+            boolean whole = !known.isEmpty()
+                    || unknown.stream().anyMatch(messages::hasRead)
+                    || start == KafkaReading.Start.EARLIEST;
+            if (!unknown.isEmpty()) {
+                starts.putAll(whole ? consumer.beginningOffsets(unknown) : consumer.endOffsets(unknown));
+            }
+        });
+        if (!starts.isEmpty()) {
+            // Otherwise, once the topic has a version, a restart would go on from whatever the group had before.
+            consumer.commitSync(asCommit(starts));
+            messages.forget(starts.keySet());
+            offsets.putAll(starts);
+        }
+        messages.startAt(offsets);
+        committed.putAll(offsets);
+        unplaced.clear();
+    }
+
+    private Map<TopicPartition, Long> committedOf(String topic) {
+        Set<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .collect(Collectors.toSet());
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        consumer.committed(partitions)
+                .forEach((partition, offset) ->
+                        offsets.compute(partition, (key, none) -> offset == null ? null : offset.offset()));
+        return offsets;
+    }
+
+    /**
+     * Kafka drops a group's offsets with their topic. A topic that was created again can have grown past the old position
+     * unnoticed, so such partitions are placed anew.
+     */
+    private void replaceRecreated(Duration timeout) {
+        Map<TopicPartition, OffsetAndMetadata> stored = consumer.committed(Set.copyOf(committed.keySet()), timeout);
+        List<TopicPartition> dropped = committed.keySet().stream()
+                .filter(partition -> stored.get(partition) == null)
+                .toList();
+        dropped.stream()
+                .map(TopicPartition::topic)
+                .distinct()
+                .forEach(topic -> LOG.log(
+                        System.Logger.Level.WARNING,
+                        "Kafka no longer has the offsets of " + topic
+                                + ", as when a topic is deleted; it will be read from its start"));
+        dropped.forEach(committed::remove);
+        messages.leave(dropped);
+        consumer.pause(dropped);
+        unplaced.addAll(dropped);
+    }
+
+    /** Commits the partitions whose topics are saved, and returns false if Kafka did not take that. */
+    boolean commit(Predicate<String> isSaved, Duration timeout) {
+        try {
+            replaceRecreated(timeout);
+            Map<String, Boolean> saved = new HashMap<>();
+            Map<TopicPartition, Long> moved = new HashMap<>();
+            committed.forEach((partition, offset) -> {
+                if (messages.next(partition) != offset && saved.computeIfAbsent(partition.topic(), isSaved::test)) {
+                    moved.put(partition, messages.next(partition));
+                }
+            });
+            if (!moved.isEmpty()) {
+                consumer.commitSync(asCommit(moved), timeout);
+                committed.putAll(moved);
+            }
+            return true;
+        } catch (RetriableException | CommitFailedException | RebalanceInProgressException e) {
+            return false;
+        }
+    }
+
+    private static Map<TopicPartition, OffsetAndMetadata> asCommit(Map<TopicPartition, Long> offsets) {
+        return offsets.entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, entry -> new OffsetAndMetadata(entry.getValue())));
+    }
+}
