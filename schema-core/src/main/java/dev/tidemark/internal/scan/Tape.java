@@ -22,6 +22,8 @@ final class Tape {
     private boolean overflowed;
     private long applied;
 
+    private @Nullable Position lastSighting;
+
     // The position of the record.
     private @Nullable Source source;
     private long offset;
@@ -32,9 +34,12 @@ final class Tape {
         this.tree = tree;
     }
 
-    /** Returns whether a record would come before the last one. */
-    boolean isBehind(Source next, long nextOffset) {
-        return source != null && Source.compare(next, nextOffset, source, offset) < 0;
+    /** Returns whether a record would come before a sighting, and so could be an earlier one of the same thing. */
+    boolean isBeforeASighting(Source next, long nextOffset) {
+        return source != null
+                && Source.compare(next, nextOffset, source, offset) < 0
+                && lastSighting != null
+                && Source.compare(next, nextOffset, lastSighting.source(), lastSighting.offset()) <= 0;
     }
 
     /** Sets the position that the next record is counted at. */
@@ -101,7 +106,7 @@ final class Tape {
         int[] counts = tree.counts;
         for (int i = 0; i < length; i++) {
             if (counts[counters[i]]++ == 0) {
-                tree.sight(counters[i], positionAt(i));
+                sight(i);
             }
         }
         for (int i = 0; i < wholesLength; i++) {
@@ -111,6 +116,11 @@ final class Tape {
         applied += length + wholesLength;
         length = 0;
         wholesLength = 0;
+    }
+
+    private void sight(int entry) {
+        lastSighting = positionAt(entry);
+        tree.sight(counters[entry], lastSighting);
     }
 
     /** Returns how many entries have been applied, which no counter can exceed. */

@@ -62,8 +62,8 @@ public final class TopicScanner {
 
     /** Sets the position of the next record. */
     public void moveTo(Source source, long offset, long line) {
-        // The scanner takes the first sighting for the least, which holds only while positions rise.
-        if (scanner.tape.isBehind(source, offset)
+        // The scanner takes the first sighting for the least, which holds only while no record comes before one.
+        if (scanner.tape.isBeforeASighting(source, offset)
                 || scanner.tape.applied() - valuesAtHarvest > VALUES_BETWEEN_HARVESTS) {
             harvest();
         }
