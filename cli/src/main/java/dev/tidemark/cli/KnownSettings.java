@@ -45,7 +45,9 @@ final class KnownSettings {
     /** Returns the settings under their headings. Loading the plug-ins takes a while. */
     static Map<String, List<Setting<?>>> bySection() {
         Map<String, List<Setting<?>>> sections = new LinkedHashMap<>();
-        sections.put("Reading", ReadOptions.settings());
+        List<Setting<?>> reading = new ArrayList<>(ReadOptions.settings());
+        reading.add(ReadOptions.THREADS);
+        sections.put("Reading", reading);
         sections.put("Files", FileSource.settings());
         sections.put("Kafka", KafkaSource.settings());
         sections.put("Crawling", Crawler.settings());

@@ -54,11 +54,7 @@ final class ReadFlags {
     @Nullable
     String encoding;
 
-    @Option(
-            names = "--threads",
-            paramLabel = "N",
-            order = 36,
-            description = "Threads that read files (default: one a core).")
+    @Option(names = "--threads", paramLabel = "N", order = 36, description = "Threads that scan (default: one a core).")
     @Nullable
     String threads;
 

@@ -22,7 +22,7 @@ public final class FileByFile {
     public FileByFile(Settings settings, ReadLog log) {
         reader = new OrderedReader(
                 new ReadJob(TOPIC, ReadOptions.of(settings), settings.get(ReadOptions.ENCODING), false, log),
-                FileReading.threads(settings));
+                ReadOptions.threads(settings));
     }
 
     /** Hands over one result for each file, in order, on this thread. After a stop, the last files have none. */

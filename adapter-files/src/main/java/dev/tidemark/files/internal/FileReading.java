@@ -22,15 +22,13 @@ import java.util.Set;
 public final class FileReading implements RecordSource, RecordTap.Feed {
     public static final Path STANDARD_INPUT = Path.of("-");
 
-    static final Setting<Integer> THREADS =
-            Setting.integer("threads", 1, 1024, "How many threads read files. By default, one for each core.");
     static final Setting<String> TOPIC = Setting.text(
             "files.topic", "The topic of the records in files. By default, the name of the file or folder.");
     static final Setting<Duration> POLL_INTERVAL = Setting.seconds(
                     "files.poll.sec", "How often `watch` looks for files that have grown or appeared.")
             .withDefault("0.5");
 
-    public static final List<Setting<?>> SETTINGS = List.of(THREADS, TOPIC, POLL_INTERVAL);
+    public static final List<Setting<?>> SETTINGS = List.of(ReadOptions.THREADS, TOPIC, POLL_INTERVAL);
 
     private final List<Address> roots;
     private final Settings settings;
@@ -88,16 +86,12 @@ public final class FileReading implements RecordSource, RecordTap.Feed {
     }
 
     private OrderedReader reader(boolean growing, boolean watched) {
-        return new OrderedReader(job(growing, watched), threads(settings));
+        return new OrderedReader(job(growing, watched), ReadOptions.threads(settings));
     }
 
     private ReadJob job(boolean growing, boolean watched) {
         String topic = settings.find(TOPIC).orElseGet(() -> DefaultTopic.of(roots));
         return new ReadJob(topic, options, settings.get(ReadOptions.ENCODING), growing, watched, log);
-    }
-
-    static int threads(Settings settings) {
-        return settings.find(THREADS).orElse(Runtime.getRuntime().availableProcessors());
     }
 
     @Override

@@ -61,7 +61,7 @@ final class GroupWatch implements ConsumerRebalanceListener {
         this.consumer = brokers.consumer();
         this.messages = new Messages(brokers, log);
         this.offsets = new GroupOffsets(consumer, messages, settings.get(KafkaReading.START));
-        this.scanner = new MessageScanner(options, settings.get(ReadOptions.ENCODING), log);
+        this.scanner = new MessageScanner(options, settings, log);
         this.log = log;
         this.options = options;
         this.settings = settings;

@@ -63,7 +63,8 @@ public final class KafkaReading implements RecordSource, RecordTap.Feed {
                 TopicSelection.PATTERN,
                 TopicSelection.BLACKLIST,
                 START,
-                TIMEOUT);
+                TIMEOUT,
+                ReadOptions.THREADS);
     }
 
     @Override
@@ -81,7 +82,7 @@ public final class KafkaReading implements RecordSource, RecordTap.Feed {
     private void readToEnd(@Nullable RecordTap tap, TopicSums sums) {
         Brokers.use(settings, null, brokers -> {
             Messages messages = new Messages(brokers, log);
-            MessageScanner scanner = new MessageScanner(options, settings.get(ReadOptions.ENCODING), log);
+            MessageScanner scanner = new MessageScanner(options, settings, log);
             if (tap != null) {
                 scanner.useTap(tap);
             }

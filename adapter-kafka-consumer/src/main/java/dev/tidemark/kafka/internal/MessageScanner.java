@@ -1,11 +1,6 @@
 package dev.tidemark.kafka.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.internal.Threads;
-import dev.tidemark.internal.profile.Source;
-import dev.tidemark.internal.read.Intake;
-import dev.tidemark.internal.read.MessageReader;
 import dev.tidemark.internal.read.ReadLog;
 import dev.tidemark.internal.read.ReadOptions;
 import dev.tidemark.internal.read.ReadTally;
@@ -13,10 +8,9 @@ import dev.tidemark.internal.read.RecordTap;
 import dev.tidemark.internal.read.Slice;
 import dev.tidemark.internal.read.SplitTopics;
 import dev.tidemark.monitor.RecordSource;
-import java.nio.ByteBuffer;
+import dev.tidemark.settings.Settings;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,77 +23,89 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scans messages on a thread of its own while the consumer fetches more. Polls that come meanwhile are joined and scanned as
- * one, because each return to an earlier partition makes the scanner find its witnesses anew: so the further the scan falls
- * behind, the cheaper it gets. Every other call first waits for the scan, so a drain holds all that was polled before it.
+ * Scans messages on threads of its own while the consumer fetches more. Polls that come meanwhile are joined and scanned as
+ * one, because a return to an earlier partition can make a scanner find its witnesses anew. The more has piled up, the more
+ * {@link Lane}s share it, so a stream that one thread keeps up with needs only one set of scanners. Every other call first
+ * waits for the scan, so a drain holds all that was polled before it.
  */
 final class MessageScanner {
     private static final long MOST_WAITING_BYTES = 16 << 20;
+    private static final long LEAST_BYTES_FOR_A_LANE = 2 << 20;
 
-    /** A poll, and how far the reading had come before it. */
-    private record Waiting(Polled polled, RecordSource.Progress progress) {}
-
-    private record Topic(Intake intake, MessageReader reader) {}
+    /** A poll, how far the reading had come before it, and the scan that it waits for. */
+    private record Waiting(Polled polled, RecordSource.Progress progress, CompletableFuture<?> ahead) {}
 
     private final ReadOptions options;
     private final Charset charset;
+    private final int threads;
     private final ReadLog log;
     private final SplitTopics splits;
-    private final Map<String, Topic> topics = new HashMap<>();
-    private final Map<String, ReadTally> undrained = new LinkedHashMap<>();
-    private final MessageEnvelope envelope = new MessageEnvelope();
+    private final List<Lane> lanes = new ArrayList<>();
     /** The slices that have been cut and not yet drained, each with its Kafka topic. */
     private final List<Map.Entry<String, Slice>> slices = new ArrayList<>();
 
     private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
-    /** Its thread ends when it is idle, so it needs no closing. */
-    private final Executor thread = new ThreadPoolExecutor(
-            0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Threads.daemons("tidemark-scan"));
+    private final Executor firstThread = pool(1);
+    private final Executor otherThreads;
 
     private CompletableFuture<?> underWay = CompletableFuture.completedFuture(null);
     private @Nullable RecordTap tap;
     private boolean slicing;
     private long messagesInSlice;
 
-    MessageScanner(ReadOptions options, Charset charset, ReadLog log) {
+    MessageScanner(ReadOptions options, Settings settings, ReadLog log) {
         this.options = options;
-        this.charset = charset;
+        this.charset = settings.get(ReadOptions.ENCODING);
+        this.threads = ReadOptions.threads(settings);
         this.log = log;
         this.splits = new SplitTopics(options.maxSplitTopics());
+        this.otherThreads = pool(Math.max(1, threads - 1));
+    }
+
+    /** Its threads end when they are idle, so it needs no closing. */
+    private static Executor pool(int size) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                size, size, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Threads.daemons("tidemark-scan"));
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
     }
 
     SplitTopics splits() {
-        await();
+        await(underWay);
         return splits;
     }
 
-    /** Hands the records to a tap, and profiles none. It must come before the first scan. */
+    /** Hands the records to a tap, in order, and profiles none. It must come before the first scan. */
     void useTap(RecordTap taker) {
         tap = taker;
     }
 
     /** Has a backlog cut into slices, as a monitor needs. */
     void sliceBacklogs() {
-        await();
+        await(underWay);
         slicing = true;
     }
 
     void scan(Polled polled) {
-        if (waiting.stream().mapToLong(earlier -> earlier.polled().bytes()).sum() >= MOST_WAITING_BYTES) {
-            await();
+        Waiting oldest = waiting.peek();
+        if (oldest != null
+                && waiting.stream()
+                                .mapToLong(earlier -> earlier.polled().bytes())
+                                .sum()
+                        >= MOST_WAITING_BYTES) {
+            // The scan ahead makes room as it ends, so the next poll can be fetched while these are scanned.
+            await(oldest.ahead().isDone() ? underWay : oldest.ahead());
         }
-        waiting.add(new Waiting(polled, log.progress()));
-        underWay = underWay.thenRunAsync(this::readWaiting, thread);
+        waiting.add(new Waiting(polled, log.progress(), underWay));
+        underWay = underWay.thenRunAsync(this::readWaiting, firstThread);
     }
 
     /** Hands over what has been read since the last call, slice by slice, each with its Kafka topic. */
     void drain(BiConsumer<String, Slice> sink) {
-        await();
+        await(underWay);
         cut();
         slices.forEach(slice -> sink.accept(slice.getKey(), slice.getValue()));
         slices.clear();
@@ -107,9 +113,9 @@ final class MessageScanner {
     }
 
     /** A failed scan fails every later call too, so that no offset is committed past it. */
-    private void await() {
+    private static void await(CompletableFuture<?> scan) {
         try {
-            underWay.join();
+            scan.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;
@@ -139,7 +145,7 @@ final class MessageScanner {
                             progress.total() - progress.done() - from)
                     : Long.MAX_VALUE;
             long to = from + Math.min(count - from, Math.max(1, length - messagesInSlice));
-            polled.forShare(from, to, this::read);
+            readInLanes(polled, from, to);
             messagesInSlice += to - from;
             from = to;
             if (messagesInSlice >= length) {
@@ -148,49 +154,31 @@ final class MessageScanner {
         }
     }
 
-    private void read(TopicPartition partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
-        Topic topic = topics.computeIfAbsent(partition.topic(), unused -> newTopic());
-        Source source = Source.partition(partition.topic(), partition.partition());
-        for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
-            ByteBuffer value = record.value();
-            if (value == null) {
-                topic.reader().tombstone();
-            } else {
-                envelope.moveTo(record);
-                if (tap != null && !tap.message(value, envelope, source.place(record.offset(), 0))) {
-                    continue;
-                }
-                topic.reader()
-                        .read(
-                                partition.topic(),
-                                source,
-                                record.offset(),
-                                0,
-                                value.array(),
-                                value.arrayOffset() + value.position(),
-                                value.remaining());
-            }
+    private void readInLanes(Polled polled, long from, long to) {
+        long worthwhile = polled.bytes() / polled.count() * (to - from) / LEAST_BYTES_FOR_A_LANE;
+        int used = tap != null ? 1 : (int) Math.max(1, Math.min(threads, worthwhile));
+        while (lanes.size() < used) {
+            lanes.add(new Lane(options, charset, splits, tap));
         }
-        envelope.moveTo(null);
-        ReadTally tally = topic.intake().takeTally();
-        undrained.computeIfAbsent(partition.topic(), unused -> new ReadTally()).add(tally);
-        log.add(tally);
-    }
-
-    private Topic newTopic() {
-        Intake intake = new Intake(options);
-        intake.useSplitTopics(splits);
-        intake.useEnvelope(envelope);
-        if (tap != null) {
-            intake.useTap(tap);
+        List<CompletableFuture<ReadTally>> others = new ArrayList<>();
+        for (int i = 1; i < used; i++) {
+            Lane lane = lanes.get(i);
+            long start = from + (to - from) * i / used;
+            long end = from + (to - from) * (i + 1) / used;
+            others.add(CompletableFuture.supplyAsync(() -> lane.read(polled, start, end), otherThreads));
         }
-        return new Topic(intake, new MessageReader(intake, charset));
+        log.add(lanes.get(0).read(polled, from, from + (to - from) / used));
+        others.forEach(other -> log.add(other.join()));
     }
 
     private void cut() {
-        undrained.forEach((name, tally) -> slices.add(
-                Map.entry(name, Slice.of(requireNonNull(topics.get(name)).intake(), tally))));
-        undrained.clear();
+        Map<String, List<Slice>> parts = new LinkedHashMap<>();
+        for (Lane lane : lanes) {
+            lane.cut()
+                    .forEach((topic, part) -> parts.computeIfAbsent(topic, unused -> new ArrayList<>())
+                            .add(part));
+        }
+        parts.forEach((topic, ofTopic) -> slices.add(Map.entry(topic, Slice.join(ofTopic, options.rules()))));
         messagesInSlice = 0;
     }
 }

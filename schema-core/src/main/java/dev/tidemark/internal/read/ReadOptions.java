@@ -59,6 +59,10 @@ public record ReadOptions(
                     "The charset of files and messages.")
             .withDefault("UTF-8");
 
+    /** Only the sources that have threads list it. */
+    public static final Setting<Integer> THREADS = Setting.integer(
+            "threads", 1, 1024, "How many threads scan files or Kafka messages. By default, one for each core.");
+
     /** A buffer that grows is copied, so a larger record would run the heap out and end the whole run. */
     static final int HEAP_BYTES_FOR_A_RECORD =
             (int) Math.min(Runtime.getRuntime().maxMemory() / 3, Integer.MAX_VALUE);
@@ -91,6 +95,10 @@ public record ReadOptions(
                 Contracts.of(settings),
                 settings.get(DETECT),
                 factory == null ? null : () -> factory.create(settings));
+    }
+
+    public static int threads(Settings settings) {
+        return settings.find(THREADS).orElse(Runtime.getRuntime().availableProcessors());
     }
 
     /** Returns whether records can end up in other topics than the one they were read from. */

@@ -1,8 +1,12 @@
 package dev.tidemark.internal.read;
 
+import dev.tidemark.internal.profile.CountedProfile;
+import dev.tidemark.internal.profile.Rules;
 import dev.tidemark.internal.profile.Spans;
 import dev.tidemark.profile.Profile;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A run of neighbouring records of one stream. Alerts compare each run with those before it, so a source that reads a
@@ -24,6 +28,25 @@ public record Slice(Map<String, Profile> profiles, ReadTally tally, Spans offset
     public static Slice of(Intake intake, ReadTally tally) {
         Spans offsets = intake.takeSpans();
         return new Slice(intake.drain(offsets), tally, offsets);
+    }
+
+    /** Joins what several threads have read of one run of records. */
+    public static Slice join(List<Slice> parts, Rules rules) {
+        if (parts.size() == 1) {
+            return parts.get(0);
+        }
+        TopicSums sums = new TopicSums(rules);
+        ReadTally tally = new ReadTally();
+        Spans offsets = new Spans();
+        for (Slice part : parts) {
+            sums.add(part.profiles);
+            tally.add(part.tally);
+            part.offsets.byOrigin().forEach(offsets::add);
+        }
+        Map<String, Profile> profiles = new TreeMap<>(sums.take());
+        // A topic that only one thread met was still looked for in the whole run.
+        profiles.replaceAll((topic, profile) -> ((CountedProfile) profile).readFrom(offsets));
+        return new Slice(profiles, tally, offsets);
     }
 
     /**

@@ -12,8 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Names the topic of a record by the value of one field, up to the limit on such topics. Not thread-safe. */
+/**
+ * Names the topic of a record by the value of one field, up to the limit on such topics. Several threads may ask for
+ * names at once, but not while another method runs.
+ */
 public final class SplitTopics {
     private static final String OTHER = "_other";
     /** A longer value is content, not a type, and would make an unusable name. */
@@ -21,7 +25,7 @@ public final class SplitTopics {
 
     private final int limit;
     /** For each topic that is read, its values and their topics. */
-    private final Map<String, Map<String, String>> admitted = new HashMap<>();
+    private final Map<String, Map<String, String>> admitted = new ConcurrentHashMap<>();
 
     private final Set<String> overflowed = new TreeSet<>();
 
@@ -49,13 +53,14 @@ public final class SplitTopics {
     }
 
     private String topicOf(String parent, String value) {
-        Map<String, String> topics =
-                admitted.computeIfAbsent(parent, unused -> new HashMap<>(Map.of(OTHER, parent + "." + OTHER)));
-        String topic = topics.get(value);
-        if (topic != null) {
-            return topic;
-        }
-        if (topics.size() > limit) {
+        String topic = admitted.getOrDefault(parent, Map.of()).get(value);
+        return topic != null ? topic : admit(parent, value);
+    }
+
+    private synchronized String admit(String parent, String value) {
+        Map<String, String> topics = admitted.computeIfAbsent(
+                parent, unused -> new ConcurrentHashMap<>(Map.of(OTHER, parent + "." + OTHER)));
+        if (topics.size() > limit && !topics.containsKey(value)) {
             overflowed.add(parent);
             return requireNonNull(topics.get(OTHER));
         }
@@ -65,7 +70,7 @@ public final class SplitTopics {
     /** Returns a copy for a thread that reads ahead. */
     public SplitTopics copy() {
         SplitTopics copy = new SplitTopics(limit);
-        admitted.forEach((parent, topics) -> copy.admitted.put(parent, new HashMap<>(topics)));
+        admitted.forEach((parent, topics) -> copy.admitted.put(parent, new ConcurrentHashMap<>(topics)));
         return copy;
     }
 
@@ -76,7 +81,7 @@ public final class SplitTopics {
     public boolean absorb(SplitTopics copy) {
         Map<String, Map<String, String>> unions = new HashMap<>();
         for (Map.Entry<String, Map<String, String>> entry : copy.admitted.entrySet()) {
-            Map<String, String> union = new HashMap<>(admitted.getOrDefault(entry.getKey(), Map.of()));
+            Map<String, String> union = new ConcurrentHashMap<>(admitted.getOrDefault(entry.getKey(), Map.of()));
             union.putAll(entry.getValue());
             if (union.size() > limit + 1) {
                 return false;
