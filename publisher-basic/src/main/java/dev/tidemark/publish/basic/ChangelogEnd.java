@@ -28,7 +28,7 @@ record ChangelogEnd(long afterLastNewline, boolean lacksOnlyNewline) {
      * @throws IOException also if either is not an event or the beginning of one
      */
     static ChangelogEnd of(SeekableByteChannel file) throws IOException {
-        if (!couldBeginEvent(read(file, 0, START_BYTES))) {
+        if (!couldBeginChangelog(read(file, 0, BLOCK_BYTES))) {
             throw new IOException("it is not a changelog, and was left as it is; move it, or set publisher.file.path");
         }
         long lineStart = findLastLine(file);
@@ -38,6 +38,19 @@ record ChangelogEnd(long afterLastNewline, boolean lacksOnlyNewline) {
             throw new IOException("its last line is unfinished and is not an event; end or remove that line");
         }
         return new ChangelogEnd(lineStart, isWholeObject(file, lineStart));
+    }
+
+    /** Where a torn line cannot be trimmed it is ended, so the first event may come after some of those. */
+    private static boolean couldBeginChangelog(String text) {
+        for (String line : text.lines().toList()) {
+            if (EVENT_START.matcher(line).lookingAt()) {
+                return true;
+            }
+            if (line.isEmpty() || !couldBeginEvent(line)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean couldBeginEvent(String text) {

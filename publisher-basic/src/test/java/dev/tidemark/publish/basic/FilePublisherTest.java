@@ -144,6 +144,14 @@ class FilePublisherTest extends PublisherContract {
         assertThat(Files.readString(file)).isEqualTo(content);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{\n", "{\"format\":1,\"ty\n{\"fo\n"})
+    void goesOnAfterFirstLinesThatWereTornAndEnded(String torn) throws Exception {
+        Files.writeString(file, torn + line(1));
+        open().publish(version(2));
+        assertThat(Files.readString(file)).isEqualTo(torn + line(1) + line(2));
+    }
+
     @Test
     void leavesALastLineThatItDidNotWrite() throws Exception {
         Files.writeString(file, line(1) + "checked up to here");
