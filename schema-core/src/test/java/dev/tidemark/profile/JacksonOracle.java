@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The type rules written as plainly as can be, on Jackson's parser and the JDK's UTF-8 decoder. */
@@ -25,6 +26,9 @@ final class JacksonOracle {
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
     private static final Set<String> NON_NUMBERS = Set.of("NaN", "Infinity", "-Infinity");
+    /** Jackson takes some letters beyond ASCII for hexadecimal digits, such as U+0263 for "c". */
+    private static final Pattern ESCAPE_WITHOUT_FOUR_DIGITS =
+            Pattern.compile("(?<!\\\\)(?:\\\\{2})*+\\\\u(?!\\p{XDigit}{4})");
 
     private final Map<Kind, Long> counts = new EnumMap<>(Kind.class);
     private final Map<String, JacksonOracle> fields = new LinkedHashMap<>();
@@ -35,6 +39,9 @@ final class JacksonOracle {
     boolean add(byte[] message) {
         try {
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(message)).toString();
+            if (ESCAPE_WITHOUT_FOUR_DIGITS.matcher(text).find()) {
+                return false;
+            }
             new JacksonOracle().read(text);
             read(text);
             return true;

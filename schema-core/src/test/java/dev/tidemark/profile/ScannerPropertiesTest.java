@@ -45,6 +45,21 @@ class ScannerPropertiesTest {
         assertThat(profiler.profile().toPaths()).isEqualTo(oracle.toPaths());
     }
 
+    @Test
+    void anEscapeTakesOnlyAsciiDigits() {
+        Map.of("\\u00fc", true, "\\u00f\u0263", false, "\\\\u00f\u0263", true, "\\\\\\u00f\u0263", false)
+                .forEach((text, valid) -> {
+                    for (String record : List.of("{\"" + text + "\":1}", "{\"a\":\"" + text + "\"}")) {
+                        assertThat(new JacksonOracle().add(record.getBytes(UTF_8)))
+                                .as(record)
+                                .isEqualTo(valid);
+                        assertThat(new Profiler().add(record).summary().records())
+                                .as(record)
+                                .isEqualTo(valid ? 1 : 0);
+                    }
+                });
+    }
+
     @Property(tries = 200, seed = "6")
     void agreesWithJacksonOnceLayoutsAreLearned(@ForAll long seed) throws IOException {
         RandomJson json = new RandomJson(seed);
