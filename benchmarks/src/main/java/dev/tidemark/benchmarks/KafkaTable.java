@@ -3,6 +3,7 @@ package dev.tidemark.benchmarks;
 import dev.tidemark.kafka.KafkaSource;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.profile.Profiler;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.memory.MemoryStore;
 import dev.tidemark.testkit.KafkaBroker;
@@ -37,7 +38,8 @@ final class KafkaTable {
     private KafkaTable() {}
 
     static List<Target> run(List<String> inputs) throws Exception {
-        Table table = new Table("input", "watch MB/s", "polling MB/s", "ratio", "cores busy in watch", "in polling");
+        Table table = new Table(
+                "input", "watch MB/s", "polling MB/s", "ratio", "ceiling", "cores busy in watch", "in polling");
         List<Double> ratios = new ArrayList<>();
         try (KafkaBroker broker = KafkaBroker.builder()
                         .setting("log.segment.delete.delay.ms", "0")
@@ -51,18 +53,24 @@ final class KafkaTable {
                 admin.createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) 1)))
                         .all()
                         .get();
-                long count = produce(servers, topic, Inputs.split(records), times);
+                List<byte[]> messages = Inputs.split(records);
+                long count = produce(servers, topic, messages, times);
                 double[] cores = new double[2];
                 double[] seconds = Race.best(
                         ROUNDS,
                         () -> cores[0] = Race.coresBusy(() -> watch(servers, topic, count)),
-                        () -> cores[1] = Race.coresBusy(() -> poll(servers, topic, count)));
+                        () -> cores[1] = Race.coresBusy(() -> poll(servers, topic, count)),
+                        () -> scan(messages, times));
+                // The ratio if the work of polling and that of scanning filled every core, and nothing else ran.
+                double work = cores[1] * seconds[1] + seconds[2];
+                double ceiling = Math.min(1, seconds[1] * Runtime.getRuntime().availableProcessors() / work);
                 double megabytes = times * records.length / 1e6;
                 table.row(
                         Inputs.label(input),
                         megabytes / seconds[0],
                         megabytes / seconds[1],
                         seconds[1] / seconds[0],
+                        ceiling,
                         cores[0],
                         cores[1]);
                 ratios.add(seconds[1] / seconds[0]);
@@ -111,6 +119,14 @@ final class KafkaTable {
                     "The watch read " + source.summary().records() + " of " + count + " records");
         }
         return count;
+    }
+
+    private static Profiler scan(List<byte[]> messages, long times) {
+        Profiler profiler = new Profiler();
+        for (long i = 0; i < times; i++) {
+            messages.forEach(profiler::add);
+        }
+        return profiler;
     }
 
     /** Has the watch's own tuning, and its deserializer that copies nothing. */
