@@ -39,8 +39,16 @@ set "tm_jars=%tm_jars%;%tm_more%"
 :collector
 rem A backslash at the end would escape the closing quote.
 if "%tm_jars:~-1%"=="\" set "tm_jars=%tm_jars%."
+rem Java refuses to start with two collectors. Delayed expansion keeps quotes in the options from being parsed.
+setlocal EnableDelayedExpansion
+set "tm_options=- !JAVA_OPTS! !JAVA_TOOL_OPTIONS! !JDK_JAVA_OPTIONS! !_JAVA_OPTIONS!"
+endlocal & set "tm_options=%tm_options:"=%"
 set "tm_collector=-XX:+UseSerialGC"
-set J 2>nul | "%SystemRoot%\System32\findstr.exe" /r /c:"-XX:+Use.*GC" >nul && set "tm_collector="
+if not "%tm_options:+UseParallelGC=%"=="%tm_options%" set "tm_collector="
+if not "%tm_options:+UseG1GC=%"=="%tm_options%" set "tm_collector="
+if not "%tm_options:+UseZGC=%"=="%tm_options%" set "tm_collector="
+if not "%tm_options:+UseShenandoahGC=%"=="%tm_options%" set "tm_collector="
+if not "%tm_options:+UseEpsilonGC=%"=="%tm_options%" set "tm_collector="
 
 "%tm_java%" "@%tm_home%\conf\jvm.options" "-XX:CompileCommandFile=%tm_home%\conf\compiler-commands" %tm_collector% %JAVA_OPTS% -cp "%tm_jars%" dev.tidemark.cli.Main %*
 exit /b %ERRORLEVEL%

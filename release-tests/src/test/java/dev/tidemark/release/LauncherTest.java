@@ -32,6 +32,56 @@ class LauncherTest {
     }
 
     @Test
+    void aLocaleThatIsPartlyMissingStillReadsEveryName() throws IOException {
+        String script = "name=$(printf 'caf\\303\\251.json'); echo '{\"a\":1}' >\"$name\"; \"$0\" infer \"$name\"";
+        // The second is spelt so that the launcher must ask the locale command.
+        for (String installed : List.of("C.UTF-8", "C.UTF8")) {
+            Shell shell = new Shell(folder)
+                    .with("LC_ALL", "")
+                    .with("LC_CTYPE", "")
+                    .with("LANG", installed)
+                    .with("LC_TIME", "xx_XX.UTF-8");
+
+            assertThat(shell.run("sh", "-c", script, Release.launcher()).result())
+                    .isEqualTo("root\n |-- a: integer\n");
+        }
+    }
+
+    @Test
+    void aFolderThatCannotWorkIsNamed() throws IOException {
+        assertUnusable("copied", "Link to bin/tidemark");
+        assertUnusable("12:00", "has a colon", "cli-1.0.0.jar");
+        assertUnusable("unpacked twice", "several releases", "cli-1.0.0.jar", "cli-1.1.0.jar");
+    }
+
+    private void assertUnusable(String name, String reason, String... jars) throws IOException {
+        Path home = folder.toRealPath().resolve(name);
+        Path launcher = Files.createDirectories(home.resolve("bin")).resolve("tidemark");
+        Files.copy(Release.launcher(), launcher);
+        for (String jar : jars) {
+            Files.createFile(Files.createDirectories(home.resolve("lib")).resolve(jar));
+        }
+
+        Outcome refused = new Shell(folder).run("sh", launcher, "--version");
+        assertThat(refused.err()).contains(reason, home.toString());
+        assertThat(refused.exit()).isEqualTo(3);
+    }
+
+    @Test
+    void theSerialCollectorYieldsOnlyToAnother() throws IOException {
+        for (String variable : List.of("JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+            Shell shell = withJava("echo \"$@\"");
+
+            assertThat(shell.with(variable, "-XX:+UseG1GC -Xmx1g").tidemark().result())
+                    .doesNotContain("UseSerialGC");
+            assertThat(shell.with(variable, "-XX:+UseCompressedOops -XX:+DisableExplicitGC")
+                            .tidemark()
+                            .result())
+                    .contains("UseSerialGC");
+        }
+    }
+
+    @Test
     void javaOptionsMayChooseAnotherCollector() throws IOException {
         assertThat(new Shell(folder)
                         .with("JAVA_OPTS", "-XX:+UseParallelGC -Xlog:gc:stdout")
