@@ -10,6 +10,7 @@ import dev.tidemark.settings.SettingException;
 import dev.tidemark.store.StoreException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import java.util.ServiceConfigurationError;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
@@ -55,6 +56,10 @@ final class Complaints implements CommandLine.IParameterExceptionHandler, Comman
     private static String words(Throwable failure) {
         if (failure instanceof OutOfMemoryError) {
             return "Out of memory. Give Java more, as in JAVA_OPTS=-Xmx2g, or lower --threads, limit.record.bytes or limit.paths";
+        }
+        if (failure instanceof ServiceConfigurationError) {
+            return "A plug-in cannot be loaded: " + failure.getMessage()
+                    + (failure.getCause() == null ? "" : ": " + failure.getCause());
         }
         boolean expected = failure instanceof SettingException
                 || failure instanceof WrongCallException

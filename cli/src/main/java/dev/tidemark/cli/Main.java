@@ -45,7 +45,8 @@ public final class Main {
                 .setExecutionExceptionHandler(complaints);
         try {
             return line.execute(args);
-        } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
+        } catch (Error e) {
+            // Left to Java, it would print a stack trace and exit with 1, the code of a finding.
             return complaints.failed(e);
         }
     }

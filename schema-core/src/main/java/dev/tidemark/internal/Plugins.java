@@ -25,10 +25,17 @@ public final class Plugins {
     /** Returns the plug-in that a setting names. */
     public static <P extends Plugin> P named(Class<P> type, String name, Setting<?> setting, Settings settings) {
         List<P> plugins = all(type);
-        for (P plugin : plugins) {
-            if (plugin.name().equalsIgnoreCase(name)) {
-                return plugin;
-            }
+        List<P> named = plugins.stream()
+                .filter(plugin -> plugin.name().equalsIgnoreCase(name))
+                .toList();
+        if (named.size() == 1) {
+            return named.get(0);
+        }
+        // Otherwise the order of the class path would decide where versions go.
+        if (named.size() > 1) {
+            throw new SettingException("Several plug-ins have the name " + JsonText.quote(name) + " for "
+                    + settings.place(setting.key()) + ": "
+                    + named.stream().map(plugin -> plugin.getClass().getName()).collect(Collectors.joining(", ")));
         }
         String available = plugins.stream().map(Plugin::name).collect(Collectors.joining(", "));
         throw new SettingException("Unknown name " + JsonText.quote(name) + " for " + settings.place(setting.key())
