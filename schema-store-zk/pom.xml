@@ -29,6 +29,11 @@
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-framework</artifactId>
     </dependency>
+    <!-- The parent's versions do not reach a user's build, which would get the older client that Curator names. -->
+    <dependency>
+      <groupId>org.apache.zookeeper</groupId>
+      <artifactId>zookeeper</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
       <artifactId>testkit</artifactId>
@@ -63,6 +68,7 @@
                 <include>dev.tidemark:schema-json</include>
                 <include>dev.tidemark:schema-store-memory</include>
                 <include>org.apache.curator:curator-framework</include>
+                <include>org.apache.zookeeper:zookeeper</include>
               </includes>
             </bannedDependencies>
           </rules>

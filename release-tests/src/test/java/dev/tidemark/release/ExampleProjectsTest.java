@@ -14,7 +14,7 @@ class ExampleProjectsTest {
 
     @Test
     void schemaCoreIsOneJarAndRunsTheReadmesExample() throws IOException {
-        Path project = build("embed-core");
+        Path project = compile(copy("embed-core"));
         String shown = Block.allIn(Files.readString(Release.ROOT.resolve("README.md"))).stream()
                 .filter(block -> block.language().equals("java"))
                 .findFirst()
@@ -36,7 +36,7 @@ class ExampleProjectsTest {
 
     @Test
     void throughTheBomAMonitorRunsWithAPublisherOfItsOwn() throws IOException {
-        Path project = build("embed-monitor");
+        Path project = compile(copy("embed-monitor"));
         Shell shell = new Shell(project);
         Object[] monitor = {Shell.JAVA, "-cp", CLASS_PATH, "example.Main", Broker.address(), "embedded"};
 
@@ -53,8 +53,30 @@ class ExampleProjectsTest {
                 .contains("> shop is at version 3");
     }
 
-    private static Path build(String example) throws IOException {
-        Path project = Release.cloneOf(Release.ROOT.resolve("examples").resolve(example));
+    @Test
+    void theZooKeeperStoreBringsTheClientThatIsTestedAndNoLogger() throws IOException {
+        Path project = copy("embed-core");
+        Path pom = project.resolve("pom.xml");
+        Files.writeString(pom, Files.readString(pom).replace(">schema-core<", ">schema-store-zk<"));
+
+        List<String> jars = names(compile(project).resolve("target/dependency"));
+        assertThat(jars)
+                .filteredOn(jar -> jar.matches("(zookeeper|netty|logback)-.*"))
+                .isNotEmpty()
+                .isSubsetOf(names(Release.installation().resolve("lib/third-party")));
+    }
+
+    private static List<String> names(Path folder) throws IOException {
+        return Release.list(folder).stream()
+                .map(file -> file.getFileName().toString())
+                .toList();
+    }
+
+    private static Path copy(String example) throws IOException {
+        return Release.cloneOf(Release.ROOT.resolve("examples").resolve(example));
+    }
+
+    private static Path compile(Path project) throws IOException {
         new LocalRepository()
                 .install()
                 .shellIn(project)
