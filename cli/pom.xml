@@ -226,6 +226,7 @@
                   <outputDirectory>${archive.generated}</outputDirectory>
                   <fileTemplate>${project.basedir}/src/main/assembly/third-party.ftl</fileTemplate>
                   <excludedGroups>dev.tidemark</excludedGroups>
+                  <excludedArtifacts>prometheus-metrics-exposition-formats</excludedArtifacts>
                   <includedScopes>compile,runtime</includedScopes>
                   <failOnMissing>true</failOnMissing>
                   <force>true</force>

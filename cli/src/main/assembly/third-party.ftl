@@ -1,5 +1,6 @@
-Tidemark comes with these libraries, unchanged, in the folders under lib. Each is under its own licence, and
-its makers' notices are in its jar, under META-INF, or at the address given. Its sources are on Maven Central.
+Tidemark comes with these libraries, unchanged, in the folders under lib. Each is under its own licence; where it offers a
+choice that includes the Apache License 2.0, Tidemark takes that one. The text of that licence is in LICENSE. The other
+texts and the makers' notices are in the library's jar, or else in the folder licenses. Its sources are on Maven Central.
 <#list dependencyMap as entry>
 <#assign library = entry.getKey()/>
 

@@ -46,6 +46,13 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <!-- The licences that must go with a library, and that its jar lacks. Each is named after the start of that jar. -->
+    <fileSet>
+      <directory>src/main/assembly/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
     <!-- The completion script, the build's id and the list of libraries. -->
     <fileSet>
       <directory>${archive.generated}</directory>
@@ -80,6 +87,8 @@
         <exclude>info.picocli:*</exclude>
         <exclude>org.apache.hadoop:*</exclude>
         <exclude>org.jspecify:*</exclude>
+        <!-- The Protobuf format, of 2 MB. The metrics are served as text, by a jar that this one brings. -->
+        <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

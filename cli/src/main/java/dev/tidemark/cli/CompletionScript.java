@@ -15,6 +15,11 @@ final class CompletionScript {
         Terminal unused = new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
         CommandLine line = new CommandLine(new TidemarkCommand(unused, new Signals()));
         TidemarkCommand.COMMANDS.values().forEach(command -> line.addSubcommand(command.get()));
-        Files.writeString(Path.of(args[0]), AutoComplete.bash("tidemark", line));
+        String script = AutoComplete.bash("tidemark", line)
+                // Sources and stores are text, since they may be URLs, so picocli would have bash offer no file names.
+                .replace("  type compopt &>/dev/null && compopt +o default\n", "")
+                // In zsh this would end completion for all of the user's aliases.
+                .replaceAll("  # Make alias a distinct command.*\n  setopt COMPLETE_ALIASES\n", "");
+        Files.writeString(Path.of(args[0]), script);
     }
 }

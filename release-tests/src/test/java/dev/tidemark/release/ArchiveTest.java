@@ -1,9 +1,14 @@
 package dev.tidemark.release;
 
 import static dev.tidemark.release.Release.installation;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.internal.Ports;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,6 +42,23 @@ class ArchiveTest {
         assertThat(complete("tidemark watch --onc")).isEqualTo("--once\n");
     }
 
+    @Test
+    void bashCompletesFileNames() throws IOException {
+        // Bash offers them when the function offers nothing, unless the function has switched that off.
+        String script = "compopt() { echo \"compopt $*\"; }; source \"$0\"; COMP_LINE='tidemark infer ex';"
+                + " COMP_WORDS=($COMP_LINE); COMP_CWORD=2; _complete_tidemark; complete -p tidemark";
+
+        assertThat(new Shell(folder)
+                        .run("bash", "-c", script, installation().resolve("completion/tidemark"))
+                        .result())
+                .isEqualTo("complete -o default -F _complete_tidemark tidemark\n");
+    }
+
+    @Test
+    void completionSetsNoOptionOfZsh() throws IOException {
+        assertThat(installation().resolve("completion/tidemark")).content().doesNotContain("setopt");
+    }
+
     private String complete(String typed) throws IOException {
         String script = "source \"$0\"; COMP_LINE=$1; COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));"
                 + " _complete_tidemark; echo ${COMPREPLY[@]}";
@@ -59,6 +81,52 @@ class ArchiveTest {
                     .allMatch(jar -> listed.stream().anyMatch(jar.getFileName().toString()::startsWith));
         }
         assertThat(installation().resolve("LICENSE")).hasSameBinaryContentAs(Release.ROOT.resolve("LICENSE"));
+    }
+
+    @Test
+    void theTextOfEveryLicenceIsInTheArchive() throws IOException {
+        List<Path> jars = Release.tree(installation().resolve("lib"));
+        List<String> supplied = Release.list(installation().resolve("licenses")).stream()
+                .map(text -> text.getFileName().toString().replace(".txt", "-"))
+                .toList();
+        List<String> notApache = Pattern.compile("(?m)^\\S+:(\\S+):(\\S+)\n((?:  .+\n)+)")
+                .matcher(Files.readString(installation().resolve("THIRD-PARTY.txt")))
+                .results()
+                .filter(library -> !library.group(3).contains("Apache"))
+                .map(library -> library.group(1) + "-" + library.group(2))
+                .toList();
+
+        assertThat(jars)
+                .filteredOn(jar -> startsWithAny(jar, notApache) && !startsWithAny(jar, supplied))
+                .isNotEmpty()
+                .allSatisfy(jar -> assertThat(Release.entries(jar))
+                        .as("the licence of %s", jar.getFileName())
+                        .anyMatch(name -> name.startsWith("META-INF/LICENSE")));
+        assertThat(supplied).allMatch(name -> jars.stream().anyMatch(jar -> startsWithAny(jar, List.of(name))));
+    }
+
+    private static boolean startsWithAny(Path file, List<String> starts) {
+        return starts.stream().anyMatch(file.getFileName().toString()::startsWith);
+    }
+
+    @Test
+    void metricsAreServedWithoutTheProtobufFormat() throws IOException {
+        assertThat(Release.tree(installation()))
+                .noneMatch(file -> file.toString().contains("exposition-formats"));
+        int port = Ports.free();
+        try (Started server = new Shell(folder).start(Release.launcher(), "serve", "--port", port)) {
+            server.awaitPort(port);
+            URLConnection scrape = URI.create("http://" + Ports.LOOPBACK + ":" + port + "/metrics")
+                    .toURL()
+                    .openConnection();
+            scrape.setRequestProperty(
+                    "Accept",
+                    "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily,text/plain;q=0.5");
+
+            try (InputStream metrics = scrape.getInputStream()) {
+                assertThat(metrics).asString(UTF_8).contains("tidemark_store_up 1", "jvm_memory_used_bytes");
+            }
+        }
     }
 
     @Test

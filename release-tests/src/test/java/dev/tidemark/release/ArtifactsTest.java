@@ -9,8 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,8 +77,6 @@ class ArtifactsTest {
     }
 
     private static List<String> entries(String module, String classifier) throws IOException {
-        try (ZipFile jar = new ZipFile(Release.jar(module, classifier).toFile())) {
-            return jar.stream().map(ZipEntry::getName).toList();
-        }
+        return Release.entries(Release.jar(module, classifier));
     }
 }

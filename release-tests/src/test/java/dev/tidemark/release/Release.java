@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /** What this build has packaged, and copies of it outside the checkout. */
 final class Release {
@@ -98,6 +100,12 @@ final class Release {
 
     private static boolean isLeftOut(Path path) {
         return NOT_CLONED.contains(path.getFileName().toString());
+    }
+
+    static List<String> entries(Path jar) throws IOException {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            return zip.stream().map(ZipEntry::getName).toList();
+        }
     }
 
     static List<Path> list(Path folder) throws IOException {
