@@ -22,6 +22,8 @@ final class FilesTable {
     private static final long PACKED_BYTES = 500_000_000;
     private static final int BUFFER_BYTES = 128 << 10;
     private static final int ROUNDS = 3;
+    /** In the first few the compiler is using the core that the second thread needs. */
+    private static final int THREAD_ROUNDS = 8;
 
     private interface Unpacker {
         InputStream open(InputStream packed) throws IOException;
@@ -44,7 +46,7 @@ final class FilesTable {
         for (String input : inputs) {
             byte[] records = Inputs.load(input);
             Path plain = Workshop.repeat("large.ndjson", records, PLAIN_BYTES / records.length + 1);
-            double[] seconds = Race.best(ROUNDS, () -> infer(plain, 1), () -> infer(plain, 2));
+            double[] seconds = Race.best(THREAD_ROUNDS, () -> infer(plain, 1), () -> infer(plain, 2));
             double oneThread = Files.size(plain) / 1e6 / seconds[0];
             Files.delete(plain);
             // Packed first and then repeated, or the copies would pack far better than real data does.
