@@ -1,4 +1,5 @@
 package dev.tidemark.spark;
+import dev.tidemark.table.spark.ReaderOptions;
 
 import dev.tidemark.table.Batches;
 import dev.tidemark.table.CommentPlan;

@@ -1,5 +1,7 @@
 package dev.tidemark.cli;
 
+import dev.tidemark.crawler.CrawledTable;
+
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.publish.PublishException;
@@ -96,7 +98,9 @@ final class PlanCommand extends BaseCommand {
             Settings settings = TableFlags.withCrawled(given, store, topic, engine);
             SchemaVersion current = StoreFlag.current(store, topic);
             SchemaVersion target = to == null ? current : StoreFlag.numbered(store, current, to);
-            StorageFormat format = StorageFormat.of(target.schema());
+            StorageFormat format = CrawledTable.of(store, topic)
+                    .map(CrawledTable::format)
+                    .orElseGet(() -> StorageFormat.of(target.schema()));
             if (from != null) {
                 TableScript script = between(engine, earlier(store, current, from, target), target, format, settings);
                 print(script);

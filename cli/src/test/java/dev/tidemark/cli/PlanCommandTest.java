@@ -139,4 +139,26 @@ class PlanCommandTest {
                 .isEqualTo("ALTER TABLE `plans`.`pages` CHANGE COLUMN `id` `id` DOUBLE;\n");
         assertThat(plan.apply(glue).result()).isEmpty();
     }
+
+    @Test
+    void aCrawledTableIsPlannedInItsOwnFormat() throws IOException {
+        Path data = Files.createDirectories(folder.resolve("lake/zips"));
+        Path store = folder.resolve("store");
+        Files.writeString(data.resolve("a.csv"), "zip;people\n00501;12\n");
+        Run.of("crawl", data.getParent(), "--store", store).result();
+        Run.of("watch", "--once", data, "--topic", "watched", "--store", store).result();
+        Files.writeString(data.resolve("b.csv"), "zip;people;area\n00502;13;1.5\n");
+        Run.of("crawl", data.getParent(), "--store", store).result();
+
+        Map.of("hive", "'field.delim'='\\u003b'", "athena", "'skip.header.line.count'='1'", "spark", "USING `csv`")
+                .forEach((engine, clause) -> {
+                    assertThat(Run.of("plan", "zips", "--store", store, "--engine", engine, "--from", 0, "--to", 1).result())
+                            .contains("`zip` STRING,\n  `people` BIGINT\n)", clause);
+                    assertThat(Run.of("plan", "zips", "--store", store, "--engine", engine, "--from", 1).result())
+                            .endsWith("ADD COLUMNS (\n  `area` DOUBLE\n);\n");
+                });
+        Run unknown = Run.of("plan", "watched", "--store", store, "--from", 0);
+        assertThat(unknown.out()).isEmpty();
+        assertThat(unknown.err()).contains("crawl their folder");
+    }
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.table;
 
+import java.util.Set;
+
 import dev.tidemark.column.Column;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
@@ -124,9 +126,9 @@ public final class TablePlanner<E extends Exception> {
     }
 
     private Status create(TableName name) throws E {
-        if (request.format().equals(new StorageFormat.Plain("avro"))) {
-            refusals.add(
-                    "The table is not created, since one over Avro needs the files' own schema; crawl their folder instead");
+        if (lacksLayout()) {
+            refusals.add("The table is not created, since one over " + request.format().name()
+                    + " files needs their own layout; crawl their folder instead");
             return Status.HAS_NO_TABLE;
         }
         TableDialect dialect = catalog.dialect().forTable(List.of(), schema, request.format());
@@ -230,8 +232,9 @@ public final class TablePlanner<E extends Exception> {
         } else if (crawled.columns() == Columns.APPEND) {
             plan.columns().stream().skip(before.size()).forEach(after::add);
         }
-        if (!after.equals(before) && crawled == null && request.format().name().equals("avro")) {
-            refusals.add("$: its columns must change with its Avro schema, which only a crawl of its folder does");
+        if (!after.equals(before) && (lacksLayout() || (crawled == null && request.format() instanceof Avro))) {
+            refusals.add("$: the columns of a table over " + request.format().name()
+                    + " files change with their layout, which only a crawl of their folder reads");
             return table;
         }
         if (!after.equals(before)) {
@@ -249,6 +252,11 @@ public final class TablePlanner<E extends Exception> {
         return request.format().equals(StorageFormat.JSON)
                 ? plan
                 : TypedFileColumns.restrict(plan, schema, existing, dialect);
+    }
+
+    /** Engines need Avro's own schema, and the separator and order of CSV, none of which a version holds. */
+    private boolean lacksLayout() {
+        return request.format() instanceof StorageFormat.Plain plain && Set.of("avro", "csv").contains(plain.name());
     }
 
     /** A table that is being adopted keeps its SerDe. So does one that is to keep its columns, if Avro's schema names them. */

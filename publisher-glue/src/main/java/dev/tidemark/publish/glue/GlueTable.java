@@ -233,9 +233,20 @@ final class GlueTable implements TableAdapter.OverFolder<PublishException> {
 
     @Override
     public void updatePartitions() throws PublishException {
-        if (hasStalePartitions()) {
-            partitions.follow(COLUMNS_AND_FORMAT.equals(table.parameters().get(STALE_PROPERTY)));
+        String stale = table.parameters().get(STALE_PROPERTY);
+        if (stale == null) {
+            return;
+        }
+        partitions.follow(stale.equals(COLUMNS_AND_FORMAT));
+        try {
             setProperties(Map.of(STALE_PROPERTY, ""));
+        } catch (PublishException e) {
+            // A rival may have made a later change, finished it, and then had its partitions overwritten from here.
+            Optional<GlueTable> now = GlueFailures.isLostRace(e) ? load(api, name) : Optional.empty();
+            if (now.isPresent() && !now.get().hasStalePartitions()) {
+                now.get().setProperties(Map.of(STALE_PROPERTY, stale));
+            }
+            throw e;
         }
     }
 

@@ -50,7 +50,7 @@ class CrawlOnGlueTest {
         crawl(lake.roots(), "lake");
         crawl(lake.evolve().roots(), "lake");
 
-        assertThat(tables("lake")).containsExactlyInAnyOrder("clicks", "countries", "orders", "products", "sensors");
+        assertThat(tables("lake")).containsExactlyInAnyOrder("clicks", "countries", "exports", "orders", "products", "sensors");
         assertThat(partitions("lake", "orders"))
                 .containsExactlyInAnyOrder("2026-01-05", "2026-01-06", "2026-01-07", "a/b: c");
         assertThat(Glue.partitions("lake", "orders"))
@@ -97,12 +97,16 @@ class CrawlOnGlueTest {
                 s3.upload(folder.resolve(file), "raw/" + file);
             }
             crawl(root, "formats");
-            assertThat(described("zips")).isEqualTo("csv LazySimpleSerDe [zip string, people bigint, since date]");
+            assertThat(described("zips")).isEqualTo("csv LazySimpleSerDe [zip string, people bigint, since string]");
 
             for (String file : List.of("users/day=2/a.avro", "zips/day=2/a.csv")) {
                 s3.upload(folder.resolve(file), "raw/" + file);
             }
             crawl(root, "formats");
+
+            Glue.publisher("listed", "location", root.get(0) + "/{topic}", "partitions", "day:int")
+                    .publish(Glue.version("events", "{\"a\":1}"));
+            assertThat(partitions("listed", "events")).containsExactly("1");
         }
 
         assertThat(described("events")).isEqualTo("json JsonSerDe [detail_type string]");

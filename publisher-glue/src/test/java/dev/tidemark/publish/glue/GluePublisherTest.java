@@ -323,6 +323,21 @@ class GluePublisherTest {
     }
 
     @Test
+    void aSlowWriterLeavesNoPartitionBehindAFasterOne() throws Exception {
+        partitioned("rivals", 2).publish(version("rivals", ONE));
+        failFirst(1, "BatchUpdatePartition", call -> {
+            Glue.publisher(DB).publish(version("rivals", ONE, TWO, "{\"third\":1}"));
+            return null;
+        });
+        publisher().publish(version("rivals", ONE, TWO));
+
+        assertThat(Glue.partitions(DB, "rivals"))
+                .hasSize(2)
+                .allSatisfy(partition -> assertThat(Glue.columns(partition.storageDescriptor()))
+                        .containsExactly("id double", "new_key boolean", "third bigint"));
+    }
+
+    @Test
     void aNeighbourOnALaterPageKeepsItsFolder() throws Exception {
         for (int i = 0; i < 9; i++) {
             Glue.publisher("paged").publish(version("t" + i, ONE));

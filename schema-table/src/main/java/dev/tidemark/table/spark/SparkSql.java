@@ -1,5 +1,8 @@
 package dev.tidemark.table.spark;
 
+import dev.tidemark.table.StorageFormat;
+import java.util.TreeMap;
+
 import dev.tidemark.column.Column;
 import dev.tidemark.column.TypeText;
 import dev.tidemark.schema.SchemaPath;
@@ -36,8 +39,12 @@ final class SparkSql extends TableDdl {
         if (options.isBuiltIn() && !planned.keys().isEmpty()) {
             warnings.add("The table reads no folder until you run MSCK REPAIR TABLE " + table);
         }
+        String format = step.format().equals(StorageFormat.JSON) ? options.format : step.format().name();
+        Map<String, String> reading = new TreeMap<>(ReaderOptions.of(step.format()));
+        ReaderOptions.objection(step.format()).ifPresent(reason -> refusals.add("$: the table will misread, since " + reason));
         return "CREATE TABLE " + table + " " + declarations(columns, comments)
-                + (options.format == null ? "" : "\nUSING " + TypeText.quote(options.format))
+                + (format == null ? "" : "\nUSING " + TypeText.quote(format))
+                + (reading.isEmpty() ? "" : "\nOPTIONS " + properties(reading))
                 + (planned.keys().isEmpty()
                         ? ""
                         : "\nPARTITIONED BY " + list(planned.keys().stream().map(key -> TypeText.quote(key.name()))))

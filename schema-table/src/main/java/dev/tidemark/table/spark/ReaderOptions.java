@@ -1,4 +1,4 @@
-package dev.tidemark.spark;
+package dev.tidemark.table.spark;
 
 import dev.tidemark.table.StorageFormat;
 import dev.tidemark.table.StorageFormat.Csv;
@@ -6,10 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The options by which Spark reads a crawled table's files. */
-final class ReaderOptions {
+public final class ReaderOptions {
     private ReaderOptions() {}
 
-    static Map<String, String> of(StorageFormat format) {
+    public static Map<String, String> of(StorageFormat format) {
         // Spark's own escape is a backslash, which is not how other writers put a quote into a value.
         return format instanceof Csv csv
                 ? Map.of(
@@ -23,7 +23,7 @@ final class ReaderOptions {
     }
 
     /** Says why no options would do. */
-    static Optional<String> objection(StorageFormat format) {
+    public static Optional<String> objection(StorageFormat format) {
         return format instanceof Csv csv && csv.skippedLines() > 1
                 ? Optional.of("its files have " + csv.skippedLines()
                         + " lines before their rows, and Spark skips only a header")
