@@ -2,13 +2,16 @@ package dev.tidemark.files;
 
 import dev.tidemark.fs.Locations;
 import dev.tidemark.monitor.ReadLog;
+import dev.tidemark.monitor.RecordSink;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.monitor.TopicSums;
+import dev.tidemark.profile.Misreading;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadOptions;
 import dev.tidemark.profile.ReadSummary;
+import dev.tidemark.profile.ReadTally;
 import dev.tidemark.profile.RecordTap;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A file that cannot be read to its end does not stop the others. It is named among the {@linkplain ReadSummary#gaps
  * gaps}.
  */
-public final class FileSource implements RecordSource, RecordTap.Feed {
+public final class FileSource implements RecordSource, RecordTap.Feed, RecordSink.Feed {
     /** The path that stands for standard input. */
     public static final Path STANDARD_INPUT = FileLocation.STANDARD_INPUT;
 
@@ -42,6 +45,9 @@ public final class FileSource implements RecordSource, RecordTap.Feed {
     private final Set<Path> excluded = new HashSet<>();
     private final Set<String> excludedUris = new HashSet<>();
     private final ReadLog log = new ReadLog();
+
+    /** The files as {@link #infer} listed them, if it found one record on each of their lines. */
+    private @Nullable List<String> checked;
 
     private FileSource(List<FileLocation> roots, Settings settings) {
         if (roots.isEmpty()) {
@@ -97,13 +103,47 @@ public final class FileSource implements RecordSource, RecordTap.Feed {
     @Override
     public Map<String, Profile> infer() {
         TopicSums sums = new TopicSums(options.rules());
-        reader(job(false, null)).read(wholeFiles(), batch -> sums.add(batch.profiles()));
+        List<FileRange> files = wholeFiles();
+        ReadTally tally = new ReadTally();
+        reader(job(false, null, false)).read(files, batch -> {
+            sums.add(batch.profiles());
+            tally.add(batch.tally());
+        });
+        checked = isOneRecordALine(tally)
+                ? files.stream().map(range -> stamp(range.file())).toList()
+                : null;
         return sums.take();
     }
 
     @Override
-    public void readInto(RecordTap tap) {
-        OrderedReader.into(tap, job(false, null)).read(wholeFiles(), batch -> {});
+    public Map<String, Profile> readInto(RecordTap tap) {
+        TopicSums sums = new TopicSums(options.rules());
+        OrderedReader.into(tap, job(false, null, false)).read(wholeFiles(), batch -> sums.add(batch.profiles()));
+        return sums.take();
+    }
+
+    private boolean isOneRecordALine(ReadTally tally) {
+        ReadSummary read = tally.summary();
+        return (tally.misreading() == null || tally.misreading() == Misreading.BLANK_LINE)
+                && read.rejectedRecords() == 0
+                && read.gaps().isEmpty()
+                && read.warnings().isEmpty()
+                && !log.isStopped()
+                && options.sampleRatio() == 1
+                && options.records() == null
+                && options.extractors() == null
+                && options.contracts().byTopic().isEmpty();
+    }
+
+    @Override
+    public boolean hasCheckedLines() {
+        return checked != null
+                && checked.equals(
+                        listing().now().stream().map(FileSource::stamp).toList());
+    }
+
+    private static String stamp(InputFile file) {
+        return file.size() + " " + file.modifiedMillis() + " " + file.location();
     }
 
     private List<FileRange> wholeFiles() {
@@ -114,8 +154,15 @@ public final class FileSource implements RecordSource, RecordTap.Feed {
 
     @Override
     public void watch(SchemaMonitor monitor, Until until) {
-        boolean follow = until == Until.STOPPED;
-        FileWatch.run(monitor, listing(), new RotationListing(roots, excluded), reader(job(follow, monitor)), settings);
+        OrderedReader reader = reader(job(until == Until.STOPPED, monitor, false));
+        FileWatch.run(monitor, null, listing(), new RotationListing(roots, excluded), reader, settings);
+    }
+
+    /** Reads on one thread, since a thread that reads ahead would hold the records of a whole compressed file. */
+    @Override
+    public void watch(SchemaMonitor monitor, RecordSink sink, Until until) {
+        OrderedReader reader = new OrderedReader(job(until == Until.STOPPED, monitor, true), 1);
+        FileWatch.run(monitor, sink, listing(), new RotationListing(roots, excluded), reader, settings);
     }
 
     private FileListing listing() {
@@ -126,7 +173,7 @@ public final class FileSource implements RecordSource, RecordTap.Feed {
         return new OrderedReader(job, listing().threads().count());
     }
 
-    private ReadJob job(boolean growing, @Nullable SchemaMonitor monitor) {
+    private ReadJob job(boolean growing, @Nullable SchemaMonitor monitor, boolean kept) {
         String topic = settings.find(TOPIC).orElseGet(() -> DefaultTopic.of(roots));
         return new ReadJob(
                 topic,
@@ -134,6 +181,7 @@ public final class FileSource implements RecordSource, RecordTap.Feed {
                 settings.get(ReadOptions.ENCODING),
                 growing,
                 monitor != null,
+                kept,
                 monitor != null && monitor.raisesAlerts() ? settings : null,
                 log);
     }

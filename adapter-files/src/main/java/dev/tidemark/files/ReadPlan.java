@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +134,11 @@ final class ReadPlan {
         // because it may be a copy of a tracked log.
         long stop = tracked.log.fingerprint.length() == 0 ? 0 : Long.MAX_VALUE;
         return new FileRange(file, tracked.log.bookmark, stop, false, true, entry.firstLine());
+    }
+
+    /** Returns the id of the log that a piece belongs to. A pipe has none. */
+    Optional<String> logOf(FileRange piece) {
+        return Optional.ofNullable(byRank.get(piece.file().rank())).map(tracked -> tracked.log.id);
     }
 
     void advance(Batch batch) {

@@ -5,6 +5,8 @@ import dev.tidemark.crawler.Crawler;
 import dev.tidemark.files.FileSource;
 import dev.tidemark.format.FileFormats;
 import dev.tidemark.kafka.KafkaSource;
+import dev.tidemark.land.FolderLanding;
+import dev.tidemark.land.iceberg.IcebergSettings;
 import dev.tidemark.monitor.MonitorSettings;
 import dev.tidemark.monitor.PluginSettings;
 import dev.tidemark.profile.ReadOptions;
@@ -52,6 +54,9 @@ final class KnownSettings {
         sections.put("File formats", FileFormats.settings());
         sections.put("Kafka", KafkaSource.settings());
         sections.put("Crawling", Crawler.settings());
+        List<Setting<?>> landing = new ArrayList<>(List.of(FolderLanding.FILE_MB));
+        landing.addAll(IcebergSettings.all());
+        sections.put("Landing", landing);
         sections.put("The monitor and delivery", MonitorSettings.all());
         List<Setting<?>> stores = new ArrayList<>(List.of(StoreFactory.TYPE));
         stores.addAll(PluginSettings.of(StoreFactory.class));

@@ -1,7 +1,9 @@
 package dev.tidemark.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.tidemark.testkit.Python;
 import dev.tidemark.testkit.internal.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +30,8 @@ import java.util.stream.Collectors;
  *
  * <p>Port 9092 becomes a real broker's, whose topics hold orders, and port 8081 a free one. A command that serves is
  * stopped once it listens, or with {@code &} at the end. Any other {@code watch} gets {@code --once}. And Maven's own
- * build, which is what runs this, is not run again: its results are copied.
+ * build, which is what runs this, is not run again: its results are copied. {@code duckdb} is looked for beside the
+ * Python of the tests too, and without it its command is skipped.
  */
 final class PageReader implements AutoCloseable {
     private static final Pattern COMMAND = Pattern.compile("(?s)[^\n]*<<-?'?(\\w+)'?[^\n]*\n.*?\n\\1\n|[^\n]+");
@@ -48,6 +51,7 @@ final class PageReader implements AutoCloseable {
     private final Set<String> topics = new HashSet<>();
     private final List<Started> servers = new ArrayList<>();
     private final List<Outcome> printed = new ArrayList<>();
+    private boolean skipped;
 
     PageReader(Path checkout) throws IOException {
         this.checkout = checkout;
@@ -59,10 +63,12 @@ final class PageReader implements AutoCloseable {
 
     void follow(Block block) throws IOException {
         if (block.language().isEmpty() || block.info().equals("text")) {
+            assumeFalse(skipped, "The block before was skipped");
             compare(block.text());
             return;
         }
         printed.clear();
+        skipped = false;
         if (block.info().contains(" file=")) {
             Files.writeString(checkout.resolve(block.info().replaceFirst(".* file=", "")), local(block.text()));
             return;
@@ -104,6 +110,8 @@ final class PageReader implements AutoCloseable {
                 copyBuild(command);
             } else if (calls(command, "serve|watch .*--port")) {
                 serve(command);
+            } else if (command.startsWith("duckdb ")) {
+                runDuckDb(command);
             } else if (!command.isEmpty()) {
                 runToEnd(
                         calls(command, "watch(?!.*--once)")
@@ -111,6 +119,15 @@ final class PageReader implements AutoCloseable {
                                 : command);
             }
         }
+    }
+
+    private void runDuckDb(String command) throws IOException {
+        String path = Python.program()
+                .map(python -> "PATH=\"$PATH:" + python.getParent() + "\" ")
+                .orElse("");
+        skipped = shell.run("bash", "-c", path + "command -v duckdb").exit() != 0;
+        assumeFalse(skipped, "needs duckdb on the PATH");
+        runToEnd(path + command);
     }
 
     private static boolean calls(String command, String subcommand) {
