@@ -96,7 +96,7 @@ public final class FileSource implements RecordSource, RecordTap.Feed, RecordSin
         if (!Locations.isRemote(location)) {
             return excluding(Locations.localPath(location));
         }
-        excludedUris.add(Locations.normalize(location));
+        excludedUris.add(Locations.identity(Locations.normalize(location)));
         return this;
     }
 
