@@ -6,11 +6,14 @@ import dev.tidemark.counts.Limit;
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.counts.Position;
 import dev.tidemark.schema.Kind;
+import dev.tidemark.schema.StringFormat;
+import dev.tidemark.schema.TimeSpelling;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scanner's state for one path: its counters, its children and, for a field, the fields likely to come next. The
+ * The scanner's state for one path: its counters, its children and, for a field, the field likely to come next. The
  * inherited bytes are the field's key with its quotes and colon, as in {@code "id":}.
  */
 final class Shape extends ByteRun {
@@ -41,7 +44,6 @@ final class Shape extends ByteRun {
 
     static {
         NOTHING.next = NOTHING;
-        NOTHING.otherNext = NOTHING;
     }
 
     /** Where a counter was first incremented since the last harvest, that is, since the counts were last collected. */
@@ -55,15 +57,18 @@ final class Shape extends ByteRun {
     /** 1 while no object has lacked this field since the last harvest, else 0. */
     int required;
 
-    /** Whether {@link #valueAt} is wanted, so that no layout may count this field's values in bulk. */
+    /** A bit for each kind whose values are read after the scan, so that no layout may count them in bulk. */
+    int watched;
+
+    /** Whether {@link #valueAt} is wanted. */
     boolean located;
 
-    /** Where the last value starts that was counted by itself. */
+    /** Where the last watched value starts. */
     int valueAt;
 
     Shape next = NOTHING;
-    Shape otherNext = NOTHING;
-    /** A dummy field before the first one, whose {@code next} and {@code otherNext} predict an object's first key. */
+
+    /** A dummy field before the first one, whose {@code next} predicts an object's first key. */
     Shape opening = NOTHING;
 
     int requiredFields;
@@ -85,6 +90,22 @@ final class Shape extends ByteRun {
 
     @Nullable
     Hints hints;
+
+    /** The hints of dates and timestamps, which a field also takes from a map that its object may turn out to be. */
+    @Nullable
+    Hints timeHints;
+
+    // What the strings since the last harvest have in common, and where each spelling of a time was first seen.
+    boolean hadString;
+
+    @Nullable
+    StringFormat format;
+
+    @Nullable
+    Map<TimeSpelling, Position> spellings;
+
+    /** The bits of {@link #watched} that the contract sets. */
+    int ruled;
 
     /** What the topic's contract says of this path, if it has one. */
     @Nullable

@@ -32,7 +32,7 @@ public final class TopicScanner {
     private final @Nullable RecordCheck contract;
     private final @Nullable RecordCheck arrayContract;
     private final boolean keepOut;
-    private final @Nullable FormatPass formats;
+    private final boolean detectFormats;
     private PathSum harvested;
     private ViolationSum violations = new ViolationSum();
     private ShapeTree tree;
@@ -63,17 +63,18 @@ public final class TopicScanner {
         this.contract = forArrays ? null : contract;
         this.arrayContract = forArrays ? contract : null;
         this.keepOut = keepOut;
+        this.detectFormats = detectFormats;
         this.harvested = new PathSum(rules);
         this.tree = newTree();
         this.scanner = new RecordScanner(tree, maxDepth, maxKeyBytes);
-        this.formats = detectFormats || rules.hints().hasTimes()
-                ? new FormatPass(rules.hints(), detectFormats, () -> scanner.tape.position())
-                : null;
     }
 
     private ShapeTree newTree() {
         return new ShapeTree(
-                rules, contract == null ? null : contract.terms(), observer == null ? List.of() : observer.fields());
+                rules,
+                contract == null ? null : contract.terms(),
+                observer == null ? List.of() : observer.fields(),
+                detectFormats);
     }
 
     /** Shows each record to an observer. Call it before the first. */
@@ -117,8 +118,8 @@ public final class TopicScanner {
      * Scans the object at {@code at}, and returns the index after it if it is valid and of a known shape, else a
      * negative number. Nothing is counted until {@link #commit}.
      */
-    public int scan(byte[] bytes, int at) {
-        return scanner.scan(bytes, at);
+    public int scan(byte[] bytes, int at, long @Nullable [] stops) {
+        return scanner.scan(bytes, at, stops);
     }
 
     /** Counts the record that was just scanned, and returns how many line breaks it held. */
@@ -129,7 +130,6 @@ public final class TopicScanner {
             return Lexer.countNewlines(bytes, from, to);
         }
         int newlines = scanner.commit(bytes, from, to);
-        detectFormats(bytes, from);
         show(bytes, from, to, true);
         return newlines;
     }
@@ -169,16 +169,10 @@ public final class TopicScanner {
         return keepOut;
     }
 
-    private void detectFormats(byte[] bytes, int at) {
-        if (formats != null) {
-            formats.read(bytes, at, tree.root);
-        }
-    }
-
     /** Counts an object that has been validated. */
     public void learn(byte[] bytes, int at) {
         if (contract != null) {
-            int end = scan(bytes, at);
+            int end = scan(bytes, at, null);
             if (end >= 0) {
                 commit(bytes, at, end);
                 return;
@@ -189,7 +183,6 @@ public final class TopicScanner {
             }
         }
         show(bytes, at, scanner.learn(bytes, at), true);
-        detectFormats(bytes, at);
         if (tree.size() > rules.maxPaths()) {
             harvest();
             tree = newTree();
@@ -207,9 +200,6 @@ public final class TopicScanner {
     private void harvest() {
         PathStats stats = tree.harvest(tree.root);
         if (stats != null) {
-            if (formats != null) {
-                formats.harvestInto(stats);
-            }
             harvested.adopt(stats);
         }
         valuesAtHarvest = scanner.tape.applied();
