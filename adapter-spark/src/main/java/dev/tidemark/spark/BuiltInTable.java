@@ -1,5 +1,4 @@
 package dev.tidemark.spark;
-import dev.tidemark.table.spark.ReaderOptions;
 
 import dev.tidemark.table.Batches;
 import dev.tidemark.table.CommentPlan;
@@ -12,6 +11,7 @@ import dev.tidemark.table.TableDialect;
 import dev.tidemark.table.TableState;
 import dev.tidemark.table.TableStep.ChangeColumns;
 import dev.tidemark.table.TableStep.FieldChange;
+import dev.tidemark.table.spark.ReaderOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,5 +1,4 @@
 package dev.tidemark.spark;
-import dev.tidemark.table.spark.ReaderOptions;
 
 import dev.tidemark.column.SparkDialect;
 import dev.tidemark.column.TypeText;
@@ -15,6 +14,7 @@ import dev.tidemark.table.TablePlan;
 import dev.tidemark.table.TableState;
 import dev.tidemark.table.TableStep.CreateTable;
 import dev.tidemark.table.spark.CatalogOptions;
+import dev.tidemark.table.spark.ReaderOptions;
 import dev.tidemark.table.spark.SparkTableDialect;
 import java.io.FileNotFoundException;
 import java.io.IOException;

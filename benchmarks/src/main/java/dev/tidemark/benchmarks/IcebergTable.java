@@ -8,6 +8,7 @@ import dev.tidemark.testkit.internal.Ports;
 import dev.tidemark.testkit.internal.TestFiles;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -140,7 +141,7 @@ final class IcebergTable {
         try {
             long start = System.nanoTime();
             for (boolean started = false; rows(folder) < count; Thread.sleep(100)) {
-                String logged = TestFiles.text(log);
+                String logged = Files.readString(log, StandardCharsets.ISO_8859_1);
                 if (!started && logged.contains("Sink task finished initialization")) {
                     started = true;
                     start = System.nanoTime();

@@ -1,7 +1,6 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.crawler.CrawledTable;
-
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.publish.PublishException;

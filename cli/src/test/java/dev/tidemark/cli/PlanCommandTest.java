@@ -152,9 +152,11 @@ class PlanCommandTest {
 
         Map.of("hive", "'field.delim'='\\u003b'", "athena", "'skip.header.line.count'='1'", "spark", "USING `csv`")
                 .forEach((engine, clause) -> {
-                    assertThat(Run.of("plan", "zips", "--store", store, "--engine", engine, "--from", 0, "--to", 1).result())
+                    assertThat(Run.of("plan", "zips", "--store", store, "--engine", engine, "--from", 0, "--to", 1)
+                                    .result())
                             .contains("`zip` STRING,\n  `people` BIGINT\n)", clause);
-                    assertThat(Run.of("plan", "zips", "--store", store, "--engine", engine, "--from", 1).result())
+                    assertThat(Run.of("plan", "zips", "--store", store, "--engine", engine, "--from", 1)
+                                    .result())
                             .endsWith("ADD COLUMNS (\n  `area` DOUBLE\n);\n");
                 });
         Run unknown = Run.of("plan", "watched", "--store", store, "--from", 0);

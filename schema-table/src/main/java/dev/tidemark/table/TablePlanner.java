@@ -1,7 +1,5 @@
 package dev.tidemark.table;
 
-import java.util.Set;
-
 import dev.tidemark.column.Column;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
@@ -22,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a topic's table, reads it as it is, and plans the least change. It changes nothing itself. */
@@ -127,8 +126,8 @@ public final class TablePlanner<E extends Exception> {
 
     private Status create(TableName name) throws E {
         if (lacksLayout()) {
-            refusals.add("The table is not created, since one over " + request.format().name()
-                    + " files needs their own layout; crawl their folder instead");
+            refusals.add("The table is not created, since one over "
+                    + request.format().name() + " files needs their own layout; crawl their folder instead");
             return Status.HAS_NO_TABLE;
         }
         TableDialect dialect = catalog.dialect().forTable(List.of(), schema, request.format());
@@ -256,7 +255,8 @@ public final class TablePlanner<E extends Exception> {
 
     /** Engines need Avro's own schema, and the separator and order of CSV, none of which a version holds. */
     private boolean lacksLayout() {
-        return request.format() instanceof StorageFormat.Plain plain && Set.of("avro", "csv").contains(plain.name());
+        return request.format() instanceof StorageFormat.Plain plain
+                && Set.of("avro", "csv").contains(plain.name());
     }
 
     /** A table that is being adopted keeps its SerDe. So does one that is to keep its columns, if Avro's schema names them. */

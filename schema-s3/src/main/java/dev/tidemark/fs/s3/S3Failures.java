@@ -4,7 +4,6 @@ import dev.tidemark.text.JsonText;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URISyntaxException;
-import java.net.UnknownHostException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;

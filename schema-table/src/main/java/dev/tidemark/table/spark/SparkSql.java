@@ -1,12 +1,10 @@
 package dev.tidemark.table.spark;
 
-import dev.tidemark.table.StorageFormat;
-import java.util.TreeMap;
-
 import dev.tidemark.column.Column;
 import dev.tidemark.column.TypeText;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.table.PartitionKey;
+import dev.tidemark.table.StorageFormat;
 import dev.tidemark.table.StoredTypes;
 import dev.tidemark.table.TableDdl;
 import dev.tidemark.table.TableName;
@@ -16,6 +14,7 @@ import dev.tidemark.table.TableStep.CreateTable;
 import dev.tidemark.table.TableStep.FieldChange;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,9 +38,12 @@ final class SparkSql extends TableDdl {
         if (options.isBuiltIn() && !planned.keys().isEmpty()) {
             warnings.add("The table reads no folder until you run MSCK REPAIR TABLE " + table);
         }
-        String format = step.format().equals(StorageFormat.JSON) ? options.format : step.format().name();
+        String format = step.format().equals(StorageFormat.JSON)
+                ? options.format
+                : step.format().name();
         Map<String, String> reading = new TreeMap<>(ReaderOptions.of(step.format()));
-        ReaderOptions.objection(step.format()).ifPresent(reason -> refusals.add("$: the table will misread, since " + reason));
+        ReaderOptions.objection(step.format())
+                .ifPresent(reason -> refusals.add("$: the table will misread, since " + reason));
         return "CREATE TABLE " + table + " " + declarations(columns, comments)
                 + (format == null ? "" : "\nUSING " + TypeText.quote(format))
                 + (reading.isEmpty() ? "" : "\nOPTIONS " + properties(reading))
