@@ -63,7 +63,7 @@ final class LandCommand extends BaseCommand {
             refuseFlagsOfTables();
         } else if (folder.rejects != null) {
             throw new WrongCallException(
-                    "--rejects is for --to; a table's rejected records go to the table NAME_rejects");
+                    "--rejects is for --to; a table's rejected records go to the table NAME_rejected");
         }
         flags.set("land.table", "--table", table);
         flags.set("iceberg.warehouse", "--warehouse", warehouse);

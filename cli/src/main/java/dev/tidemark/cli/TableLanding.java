@@ -70,7 +70,7 @@ final class TableLanding implements IcebergSink.Listener {
 
     private String describe(long added, long refused) {
         return Words.count(added, "row") + " to " + table
-                + (refused == 0 ? "" : ", and " + Words.count(refused, "record") + " to " + table + "_rejects");
+                + (refused == 0 ? "" : ", and " + Words.count(refused, "record") + " to " + table + "_rejected");
     }
 
     private synchronized void finish() {

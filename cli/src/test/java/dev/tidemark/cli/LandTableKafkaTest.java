@@ -39,7 +39,7 @@ class LandTableKafkaTest {
             import sys
             from pyiceberg.catalog.sql import SqlCatalog
             catalog = SqlCatalog("tidemark", uri=f"sqlite:///{sys.argv[1]}/catalog.db")
-            for name, column in ("db.t", "id"), ("db.t_rejects", "bytes"):
+            for name, column in ("db.t", "id"), ("db.t_rejected", "bytes"):
                 if catalog.table_exists(name):
                     for row in catalog.load_table(name).scan(selected_fields=(column, "_source")).to_arrow().to_pylist():
                         place, value = row["_source"], row[column]

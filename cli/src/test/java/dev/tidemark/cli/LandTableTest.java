@@ -123,7 +123,7 @@ class LandTableTest {
         assertThat(first.result()).startsWith("shop version 1");
         assertThat(second.exit()).isEqualTo(ExitCode.FINDING);
         assertThat(second.out()).contains("FIELD_ADDED $.gift");
-        assertThat(second.err()).contains("Added 1 row to shop.orders, and 1 record to shop.orders_rejects");
+        assertThat(second.err()).contains("Added 1 row to shop.orders, and 1 record to shop.orders_rejected");
         try (Stream<Path> files = Files.list(warehouse().resolve("shop/orders/data"))) {
             assertThat(files).hasSize(2).allMatch(Files::isRegularFile);
         }
@@ -163,7 +163,7 @@ class LandTableTest {
             --table=orders                                          | shop.orders
             --table=db.a/../b                                       | letters, digits
             --table=db.t --to=out                                   | is for landing in a table
-            --table=db.t --rejects=out                              | NAME_rejects
+            --table=db.t --rejects=out                              | NAME_rejected
             --table=db.t --sample=0.5                               | every record
             --table=db.t --set=iceberg.type=hive                    | jdbc, rest, glue
             --table=db.t --set=iceberg.type=rest                    | iceberg.uri

@@ -38,7 +38,6 @@ public record CommentPlan(Map<SchemaPath, String> changes, Optional<String> mark
     /** A Hive metastore refuses the whole table if any column's comment is longer than this. */
     public static final int LONGEST_IN_A_METASTORE = 256;
 
-    private static final int LONGEST_ON_A_TABLE = 4_000;
     private static final String CUT = "...";
     private static final int MARK_LENGTH = 8;
     /** What Hive shows for a column with no comment. A table made from {@code SHOW CREATE TABLE} output stores it. */
@@ -62,7 +61,7 @@ public record CommentPlan(Map<SchemaPath, String> changes, Optional<String> mark
         Set<String> marks = new TreeSet<>();
         List<Warning> warnings = new ArrayList<>();
         wanted.forEach((place, comment) -> {
-            int limit = place.step() == Step.ROOT ? LONGEST_ON_A_TABLE : dialect.longestComment();
+            int limit = place.step() == Step.ROOT ? dialect.longestTableComment() : dialect.longestComment();
             if (oneLine(comment.text()).length() > limit) {
                 warnings.add(new Warning(place, "its comment is cut to " + limit + " characters"));
             }

@@ -40,6 +40,11 @@ public interface TableDialect extends Dialect {
         return Integer.MAX_VALUE;
     }
 
+    /** Returns the most chars in the table's own comment. */
+    default int longestTableComment() {
+        return 4_000;
+    }
+
     default boolean commentsOnNestedFields() {
         return true;
     }

@@ -1,5 +1,7 @@
 package dev.tidemark.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.column.Column;
@@ -44,6 +46,8 @@ public final class UsualColumns {
     /** Engines recurse over a type, and some run out of stack well before the depth that a record may have. */
     private static final int MOST_DEPTH = 30;
 
+    /** More than {@code map<string,>}, any scalar, or the suffix of a renamed column takes in a type's spelling. */
+    private static final int BYTES_PER_LEVEL = 16;
     // A struct with this many fields takes only keys that recur, and then only those in a tenth of its objects.
     private static final int WIDE = 200;
     private static final int VERY_WIDE = 1000;
@@ -80,19 +84,24 @@ public final class UsualColumns {
     /** A type with any new names within it, and the schema that it should grow to. */
     private record Growth(ColumnType type, Schema schema) {}
 
+    private final BatchValues values;
     private final Rules rules;
     private final TableDialect dialect;
     private final int mostColumns;
     private final ColumnNames names;
     private final Map<List<String>, ColumnUse> uses;
     private final List<Warning> warnings = new ArrayList<>();
+    /** By top-level column, at most how many bytes its type takes when it is spelled out. */
+    private final Map<String, Long> typeBytes = new HashMap<>();
 
-    private UsualColumns(State table, Collection<String> reserved, Rules rules, TableDialect dialect, int mostColumns) {
+    private UsualColumns(BatchValues values, State table, Collection<String> reserved, Rules rules, TableDialect dialect, int mostColumns) {
+        this.values = values;
         this.rules = rules;
         this.dialect = dialect;
         this.mostColumns = mostColumns + reserved.size();
         this.names = new ColumnNames(table.columns(), reserved, dialect);
         this.uses = new HashMap<>(table.uses());
+        table.columns().forEach(column -> typeBytes.put(column.name(), bytesOf(StoredTypes.format(column.type()))));
     }
 
     /**
@@ -103,12 +112,13 @@ public final class UsualColumns {
      */
     public static Plan plan(
             PathStats records,
+            BatchValues values,
             State table,
             Collection<String> reserved,
             Rules rules,
             TableDialect dialect,
             int mostColumns) {
-        UsualColumns planner = new UsualColumns(table, reserved, rules, dialect, mostColumns);
+        UsualColumns planner = new UsualColumns(values, table, reserved, rules, dialect, mostColumns);
         Place root = new Place(SchemaPath.root(), List.of(), "", 0);
         Growth growth = planner.new Fields(root, records, rules.hints(), table.columns()).grow();
         List<Column> columns = ((Struct) growth.type()).fields();
@@ -167,6 +177,22 @@ public final class UsualColumns {
         return new Growth(type, overflows ? Schema.of(Kind.LONG) : Schema.empty());
     }
 
+    /** Counts a field toward its top-level column's type, unless the catalog would then refuse that. */
+    private boolean reserve(Place field, String name, UsualType usual) {
+        String column = field.names().get(0);
+        long bytes = typeBytes.getOrDefault(column, 0L) + bytesOf(name) + (long) BYTES_PER_LEVEL * (usual.depth() + 1);
+        if (bytes > dialect.maxTypeBytes()) {
+            warn(field.path().steps().get(0), "is as large a type as the catalog takes, so new keys in it get no column");
+            return false;
+        }
+        typeBytes.put(column, bytes);
+        return true;
+    }
+
+    private static long bytesOf(String text) {
+        return text.getBytes(UTF_8).length;
+    }
+
     private void warn(SchemaPath path, String message) {
         warnings.add(new Warning(path, message));
     }
@@ -215,7 +241,10 @@ public final class UsualColumns {
                         own.stream().map(i -> columns.get(i).type()).toList();
                 UsualType usual = UsualType.of(field.getValue(), hints.field(key), types, rules);
                 if (usual != null && own.isEmpty()) {
-                    add(key, names.free(place.prefix(), key), usual, 0);
+                    String name = names.free(place.prefix(), key);
+                    if (add(key, name, usual, 0) && !name.equals(key)) {
+                        warn(place.path().field(key), "goes to the column " + JsonText.quote(name) + ", since its own name is taken");
+                    }
                 } else if (usual != null) {
                     judge(key, own, usual);
                     own.stream().filter(i -> isFilled(i, usual)).forEach(i -> growColumn(i, key, field.getValue()));
@@ -254,7 +283,7 @@ public final class UsualColumns {
                     .forEach(field -> {
                         String key = field.getKey();
                         String twin = spellings.get(dialect.identityOf(key));
-                        String objection = twin != null
+                        String objection = twin != null && !supplants(field.getValue(), twin)
                                 ? "it differs only in case from " + JsonText.quote(twin)
                                 : dialect.objection(key, place.depth() > 0).orElse(null);
                         if (objection != null) {
@@ -269,6 +298,22 @@ public final class UsualColumns {
                         }
                     });
             return admitted;
+        }
+
+        /** Weighs a key against the spelling of it that has a column, and returns whether it has become the usual one. */
+        private boolean supplants(PathStats key, String twin) {
+            List<Integer> own = readers.get(twin);
+            if (own == null) {
+                return false;
+            }
+            PathStats ofTwin = objects.fields().get(twin);
+            ColumnUse use = use(own.get(0));
+            long misfits = use.misfits() + key.present();
+            long lead = misfits - (ofTwin == null ? 0 : ofTwin.present());
+            boolean won = lead >= ENOUGH_MISFITS || (use.held() < ColumnUse.SETTLED && lead > use.held());
+            // The twin's own values are taken off when it is judged.
+            setUse(own.get(0), use.withMisfits(won ? 0 : misfits));
+            return won;
         }
 
         private boolean looksLikeData(String key, PathStats field, int width) {
@@ -296,7 +341,12 @@ public final class UsualColumns {
                 warn(SchemaPath.root(), "the table has as many columns as it may, so new keys get none");
                 return false;
             }
-            Schema schema = create(place.field(key, name), usual);
+            Place field = place.field(key, name);
+            // A suffix may have made the name too long.
+            if (dialect.objection(name, place.depth() > 0).isPresent()) {
+                return false;
+            }
+            Schema schema = reserve(field, name, usual) ? create(field, usual) : Schema.empty();
             if (schema.kinds().isEmpty()) {
                 return false;
             }
@@ -315,18 +365,29 @@ public final class UsualColumns {
                             || usual.isCaughtBy(columns.get(i).type()))
                     .findFirst()
                     .orElse(first);
-            if (usual.fits(columns.get(taker).type())) {
+            boolean fits = usual.fits(columns.get(taker).type());
+            boolean overflows = fits && overflows(key, own, usual);
+            if (fits && !overflows) {
                 setUse(taker, use(taker).holding(usual.counts().values()));
                 setUse(first, use(first).withMisfits(use(first).misfits() - usual.values()));
                 return;
             }
             ColumnUse use = use(first).withMisfits(use(first).misfits() + usual.values());
-            boolean stray = own.size() == 1 && use.held() < ColumnUse.SETTLED && use.misfits() > use.held();
+            boolean stray = !overflows && own.size() == 1 && use.held() < ColumnUse.SETTLED && use.misfits() > use.held();
             if (!stray && !usual.isPinned() && use.misfits() < ENOUGH_MISFITS) {
                 setUse(first, use);
                 return;
             }
             setUse(first, use.withMisfits(0));
+            String name = names.free(place.prefix(), key + "_" + usual.label());
+            if (overflows) {
+                // The old columns go on getting what they can hold.
+                if (add(key, name, usual, 0)) {
+                    own.forEach(column -> setUse(column, use(column).withRank(use(column).rank() + 1)));
+                    warn(place.path().field(key), "has many values that its column cannot hold, which now go to the column " + JsonText.quote(name));
+                }
+                return;
+            }
             int rank = use.rank() + 1;
             for (int column : own) {
                 if (usual.fits(columns.get(column).type())) {
@@ -334,9 +395,9 @@ public final class UsualColumns {
                     return;
                 }
             }
-            String name = names.free(place.prefix(), key + "_" + usual.label());
-            if (stray) {
-                replace(first, usual, rank);
+            String formerly = names.free(place.prefix(), key + "_" + UsualType.labelOf(columns.get(first).type()));
+            if (stray && dialect.objection(formerly, place.depth() > 0).isEmpty()) {
+                replace(first, formerly, usual, rank);
             } else if (add(key, name, usual, rank)) {
                 warn(
                         place.path().field(key),
@@ -344,12 +405,20 @@ public final class UsualColumns {
             }
         }
 
+        /** Returns whether each column of the right kind is too narrow for most values, as a date is for other text. */
+        private boolean overflows(String key, List<Integer> own, UsualType usual) {
+            return own.stream()
+                    .map(column -> columns.get(column).type())
+                    .filter(usual::fits)
+                    .allMatch(type -> usual.overflows(type, place.path().field(key), values));
+        }
+
         /** Gives a column's name to a new one. Its few values stay in the table, under a name that shows their type. */
-        private void replace(int index, UsualType usual, int rank) {
+        private void replace(int index, String newName, UsualType usual, int rank) {
             Column old = columns.get(index);
             String key = use(index).key();
             Column moved =
-                    new Column(names.free(place.prefix(), key + "_" + UsualType.labelOf(old.type())), old.type());
+                    new Column(newName, old.type());
             moveUses(place.namesOf(old.name()), place.namesOf(moved.name()));
             names.removeBelow(place.prefix() + old.name() + ".", old.type());
             if (!add(key, old.name(), usual, rank)) {

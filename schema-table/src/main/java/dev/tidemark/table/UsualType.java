@@ -1,5 +1,7 @@
 package dev.tidemark.table;
 
+import dev.tidemark.schema.SchemaPath;
+
 import dev.tidemark.column.ColumnType;
 import dev.tidemark.column.ColumnType.ArrayOf;
 import dev.tidemark.column.ColumnType.MapOf;
@@ -187,6 +189,28 @@ record UsualType(Kind kind, @Nullable UsualType inner, PathStats counts, Hints h
                                 && (type.startsWith("time") || type.equals("date") || type.equals("uuid")));
             default -> type.startsWith(kind.toString());
         };
+    }
+
+    /** Returns whether a column that this {@link #fits} would still refuse most values. Pinned types stay as they are. */
+    boolean overflows(ColumnType type, SchemaPath path, BatchValues batch) {
+        // A list or a map takes its elements even if it cannot hold them, so a column behind it would get none.
+        return hints.type() == null && type instanceof Scalar scalar && !isSurelyHeldBy(scalar) && !batch.mostlyFit(path, scalar);
+    }
+
+    private boolean isSurelyHeldBy(Scalar type) {
+        return switch (kind) {
+            case STRING -> type.equals(Scalar.STRING);
+            case DOUBLE -> type.equals(Scalar.DOUBLE);
+            case DECIMAL -> type.equals(Scalar.DECIMAL);
+            // An int column is promoted when it must be.
+            case LONG -> List.of(Scalar.INT, Scalar.BIGINT, Scalar.DECIMAL).contains(type);
+            default -> true;
+        };
+    }
+
+    /** Returns how many types it consists of. */
+    int depth() {
+        return inner == null ? 1 : inner.depth() + 1;
     }
 
     /** Returns whether a column takes these values away from a later one, though it cannot hold what is in them. */

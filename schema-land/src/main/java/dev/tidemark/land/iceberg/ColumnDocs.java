@@ -1,5 +1,9 @@
 package dev.tidemark.land.iceberg;
 
+import java.util.LinkedHashMap;
+import java.util.stream.Stream;
+import dev.tidemark.schema.SchemaPath.Step;
+
 import dev.tidemark.note.Note;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.table.CommentPlan;
@@ -22,26 +26,27 @@ final class ColumnDocs {
     private ColumnDocs() {}
 
     /** Returns the table with its docs in line with the notes, which is the same table if they are. */
-    static TableMetadata apply(TableMetadata table, Map<SchemaPath, Note> notes) {
+    static TableMetadata apply(TableMetadata table, Map<SchemaPath, Note> notes, IcebergDialect dialect) {
         if (notes.isEmpty() && !table.properties().containsKey(CommentPlan.MARKS_PROPERTY)) {
             return table;
         }
         Schema schema = table.schema();
+        TableLayout layout = TableLayout.of(table);
         Map<SchemaPath, String> docs = new HashMap<>();
         withDocs(schema.asStruct(), SchemaPath.root(), (path, doc) -> {
             docs.put(path, doc);
             return doc;
         });
         CommentPlan plan = CommentPlan.of(
-                notes,
+                byColumn(notes, layout),
                 new TableState(
-                        IcebergTypes.columns(schema.columns()),
+                        IcebergTypes.columns(layout.dataColumns()),
                         List.of(),
                         null,
                         table.properties(),
                         docs,
                         false,
-                        IcebergDialect.INSTANCE));
+                        dialect));
         if (plan.isEmpty()) {
             return table;
         }
@@ -59,6 +64,40 @@ final class ColumnDocs {
             }
         });
         return changed.build();
+    }
+
+    /** Puts each note on the path of every column that reads its key, since a column need not be named for that. */
+    private static Map<SchemaPath, Note> byColumn(Map<SchemaPath, Note> notes, TableLayout layout) {
+        Map<SchemaPath, Note> placed = new LinkedHashMap<>();
+        Type root = Types.StructType.of(layout.dataColumns());
+        notes.forEach((path, note) -> placesOf(path.steps(), root, SchemaPath.root(), layout).forEach(place -> placed.putIfAbsent(place, note)));
+        return placed;
+    }
+
+    private static Stream<SchemaPath> placesOf(List<SchemaPath> steps, Type type, SchemaPath reached, TableLayout layout) {
+        if (steps.isEmpty()) {
+            return Stream.of(reached);
+        }
+        SchemaPath step = steps.get(0);
+        List<SchemaPath> rest = steps.subList(1, steps.size());
+        if (step.step() == Step.ELEMENT && type.isListType()) {
+            return placesOf(rest, type.asListType().elementType(), reached.element(), layout);
+        }
+        if (step.step() == Step.MAP_VALUE && type.isMapType()) {
+            return placesOf(rest, type.asMapType().valueType(), reached.mapValue(), layout);
+        }
+        if (step.step() != Step.FIELD || !type.isStructType()) {
+            // The rest of the path is inside the column, as in JSON text, and the plan decides where that note goes.
+            SchemaPath inside = switch (step.step()) {
+                case ELEMENT -> reached.element();
+                case MAP_VALUE -> reached.mapValue();
+                default -> reached.field(step.name());
+            };
+            return placesOf(rest, Types.StringType.get(), inside, layout);
+        }
+        return type.asStructType().fields().stream()
+                .filter(field -> layout.keyOf(field).equals(step.name()))
+                .flatMap(field -> placesOf(rest, field.type(), reached.field(field.name()), layout));
     }
 
     /** Gives each field the doc that a function makes of its path and its old doc. An empty one stands for none. */

@@ -31,7 +31,7 @@ final class IcebergCatalogs {
     static Catalog open(Settings settings) {
         Map<String, String> properties = new HashMap<>(settings.family(IcebergSettings.CATALOG));
         String name = Objects.requireNonNullElse(properties.remove("name"), "tidemark");
-        String type = properties.getOrDefault("type", "jdbc").toLowerCase(Locale.ROOT);
+        String type = IcebergSettings.typeOf(properties);
         if (!properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
             if (!Set.of("jdbc", "rest", "glue").contains(type)) {
                 throw new SettingException("Unknown catalog " + JsonText.quote(type) + " in "

@@ -7,10 +7,38 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Iceberg keeps a name's spelling, but most engines that read it ignore case. */
-final class IcebergDialect implements TableDialect {
-    static final IcebergDialect INSTANCE = new IcebergDialect();
+enum IcebergDialect implements TableDialect {
+    USUAL,
+    /** Glue keeps a copy of the columns, and refuses every commit whose copy breaks one of its limits. */
+    GLUE {
+        @Override
+        public Optional<String> objection(String name, boolean nested) {
+            if (name.chars().anyMatch(next -> (next < ' ' && next != '\t') || next > 0xFFFD)) {
+                return Optional.of("Glue takes no control character in a name");
+            }
+            return !nested && name.getBytes(UTF_8).length > LONGEST_NAME
+                    ? Optional.of("its name is too long for Glue")
+                    : super.objection(name, nested);
+        }
 
-    private IcebergDialect() {}
+        @Override
+        public int maxTypeBytes() {
+            return 131_072;
+        }
+
+        @Override
+        public int longestComment() {
+            return 255;
+        }
+
+        @Override
+        public int longestTableComment() {
+            return 2_048;
+        }
+    };
+
+    /** Glue's limit on a column's name. */
+    private static final int LONGEST_NAME = 255;
 
     @Override
     public String nameOf(String key) {

@@ -67,10 +67,24 @@ public final class IcebergSettings {
     }
 
     static boolean isJdbc(Map<String, String> properties) {
+        return typeOf(properties).equals("jdbc");
+    }
+
+    /** Returns the kind of catalog in lower case, which is {@code glue} for a class named {@code GlueCatalog} too. */
+    static String typeOf(Map<String, String> properties) {
         String implementation = properties.get("catalog-impl");
-        return implementation != null
-                ? implementation.endsWith(".JdbcCatalog")
-                : properties.getOrDefault("type", "jdbc").equalsIgnoreCase("jdbc");
+        String type = implementation != null
+                ? implementation.replaceFirst(".*\\.(\\w+)Catalog$", "$1")
+                : properties.getOrDefault("type", "jdbc");
+        return type.toLowerCase(Locale.ROOT);
+    }
+
+    /** Glue has a REST endpoint too, whose requests are signed for it. */
+    static IcebergDialect dialect(Settings settings) {
+        Map<String, String> given = settings.family(CATALOG);
+        return typeOf(given).equals("glue") || "glue".equals(given.get("rest.signing-name"))
+                ? IcebergDialect.GLUE
+                : IcebergDialect.USUAL;
     }
 
     /** A name becomes a folder's, so it must not hold a slash. */

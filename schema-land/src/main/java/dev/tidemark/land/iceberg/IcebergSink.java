@@ -44,14 +44,14 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>All work is done on the calling threads, so a slow table slows the reading. Every method may throw {@link
+ * <p>Rows are written on the calling threads, so a slow table slows the reading. Every method may throw {@link
  * IcebergException}, and after one has, so do all others.
  */
 public final class IcebergSink implements RecordSink, AutoCloseable {
     /** Records with ever new keys must not give warnings without end. */
     private static final int MOST_WARNINGS = 200;
 
-    /** Is told what happens, on the threads that call the sink. */
+    /** Is told what happens, on any thread. */
     public interface Listener {
         void committed(Landed landed);
 
@@ -63,6 +63,7 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     private final Catalog catalog;
     private final SchemaStore store;
     private final Listener listener;
+    private final SnapshotExpiry expiry;
     private final TableCommitter committer;
     private final TableWriter writer;
     private final Interval commits;
@@ -86,7 +87,8 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
         this.listener = listener;
         Retries retries = new Retries(
                 () -> patient.getAsBoolean(), outage -> listener.warn(describe(outage, settings) + "; trying again"));
-        this.committer = new TableCommitter(new Tables(catalog, settings), retries);
+        this.expiry = new SnapshotExpiry(catalog, (table, refusal) -> listener.warn("Old snapshots of " + table + " stay for now: " + causeOf(refusal, settings)));
+        this.committer = new TableCommitter(new Tables(catalog, settings), IcebergSettings.dialect(settings), retries, expiry);
         this.writer = new TableWriter(
                 committer, settings, () -> beforeCommit.run(), this::readNotes, this::warn, listener::committed);
         this.commits = new Interval(settings.get(IcebergSettings.COMMIT_INTERVAL));
@@ -114,16 +116,19 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     }
 
     private static String describe(RuntimeException failure, Settings settings) {
+        return "Cannot land in " + settings.get(IcebergSettings.TABLE) + ": " + causeOf(failure, settings);
+    }
+
+    private static String causeOf(RuntimeException failure, Settings settings) {
         Throwable root = failure;
         while (root.getCause() != null) {
             root = root.getCause();
         }
         String words = Failures.describe(failure);
         String cause = Failures.describe(root);
-        return JsonText.printable(settings.redact("Cannot land in " + settings.get(IcebergSettings.TABLE) + ": "
-                + (failure instanceof UncheckedIOException && words.endsWith(String.valueOf(root.getMessage()))
+        return JsonText.printable(settings.redact(failure instanceof UncheckedIOException && words.endsWith(String.valueOf(root.getMessage()))
                         ? cause
-                        : words.contains(cause) ? words : words + ": " + cause)));
+                        : words.contains(cause) ? words : words + ": " + cause));
     }
 
     private synchronized <T> T guarded(Supplier<T> work) {
@@ -161,12 +166,7 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
         return guarded(() -> {
             topics.add(stream);
             commitAll();
-            committer
-                    .refresh()
-                    .flatMap(table -> TableLayout.of(table).obstacle())
-                    .ifPresent(obstacle -> {
-                        throw new ValidationException("%s", obstacle);
-                    });
+            committer.refresh().ifPresent(TableLayout::toWrite);
             overtaken.remove(stream);
             known.put(stream, new HashMap<>(committer.positions()));
             return committer.positions();
@@ -252,6 +252,7 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     public synchronized void close() {
         failure = new IcebergException("The table has been closed");
         writer.abandon();
+        expiry.close();
         try {
             if (catalog instanceof Closeable closeable) {
                 closeable.close();

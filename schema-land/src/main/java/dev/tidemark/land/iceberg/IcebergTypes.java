@@ -121,7 +121,11 @@ final class IcebergTypes {
         if (planned instanceof MapOf map) {
             return Types.MapType.ofOptional(ids.get(), ids.get(), Types.StringType.get(), create(map.value(), ids));
         }
-        return requireNonNull(SCALARS.get(planned), ((Scalar) planned).name());
+        return typeOf((Scalar) planned);
+    }
+
+    static Type typeOf(Scalar scalar) {
+        return SCALARS.containsKey(scalar) ? SCALARS.get(scalar) : Types.fromPrimitiveString(scalar.name());
     }
 
     /** Visits each field of a struct and below, with the names that lead to it. Lists and maps add no name. */

@@ -1,5 +1,7 @@
 package dev.tidemark.land.iceberg;
 
+import java.util.Objects;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -31,12 +33,19 @@ record Ledger(Map<String, String> positions, long number, Map<String, Long> writ
     static final String BEFORE = "tidemark.positions.before";
     static final String COMMIT = "tidemark.commit";
 
-    private static final int FORMAT = 1;
+    /** Numbers all that landing keeps in a table's properties, and again all that it keeps in a snapshot's summary. */
+    private static final String FORMAT = "tidemark.format";
+
+    private static final String KNOWN_FORMAT = "1";
     private static final int MOST_WRITERS = 64;
 
     /** Data files, as Iceberg's JSON, for the table of this UUID. */
     record Owed(String table, List<JsonNode> files) {
         static final Owed NOTHING = new Owed("", List.of());
+
+        Stream<String> locations() {
+            return files.stream().map(file -> file.path("file-path").asText());
+        }
 
         Owed plus(Owed later) {
             return later.table.equals(table)
@@ -48,10 +57,8 @@ record Ledger(Map<String, String> positions, long number, Map<String, Long> writ
     }
 
     static Ledger of(TableMetadata table) {
+        checkFormat(table.properties());
         JsonNode commit = StoredJson.parse(table.property(COMMIT, "{}"), COMMIT);
-        if (commit.path("format").asInt(FORMAT) > FORMAT) {
-            throw new ValidationException("a newer release of Tidemark has landed in it; upgrade this one");
-        }
         Map<String, Long> writers = new LinkedHashMap<>();
         commit.path("writers")
                 .properties()
@@ -63,6 +70,15 @@ record Ledger(Map<String, String> positions, long number, Map<String, Long> writ
                 commit.path("number").asLong(),
                 writers,
                 new Owed(commit.path("rejects").path("table").asText(), files));
+    }
+
+    private static void checkFormat(Map<String, String> stored) {
+        String format = stored.getOrDefault(FORMAT, KNOWN_FORMAT);
+        if (!format.equals(KNOWN_FORMAT)) {
+            throw new ValidationException(
+                    "a newer release of Tidemark has landed in it, in format %s, and this one reads format %s; upgrade it",
+                    format, KNOWN_FORMAT);
+        }
     }
 
     private static Map<String, String> positions(TableMetadata table, long lastLanded) {
@@ -99,8 +115,9 @@ record Ledger(Map<String, String> positions, long number, Map<String, Long> writ
     }
 
     private static Map<String, String> inSummary(Snapshot snapshot, String key) {
-        return StoredJson.unpack(
-                snapshot.summary() == null ? "{}" : snapshot.summary().getOrDefault(key, "{}"), key);
+        Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
+        checkFormat(summary);
+        return StoredJson.unpack(summary.getOrDefault(key, "{}"), key);
     }
 
     boolean hasTaken(String writer, long commit) {
@@ -111,7 +128,7 @@ record Ledger(Map<String, String> positions, long number, Map<String, Long> writ
     Map<String, String> summaryOf(Map<String, String> moved) {
         Map<String, String> before = new HashMap<>();
         moved.keySet().forEach(key -> before.put(key, positions.getOrDefault(key, "")));
-        return Map.of(POSITIONS, StoredJson.pack(moved), BEFORE, StoredJson.pack(before));
+        return Map.of(FORMAT, KNOWN_FORMAT, POSITIONS, StoredJson.pack(moved), BEFORE, StoredJson.pack(before));
     }
 
     Ledger next(Map<String, String> moved, String writer, long commit, Owed owed) {
@@ -129,7 +146,7 @@ record Ledger(Map<String, String> positions, long number, Map<String, Long> writ
 
     Map<String, String> toProperties(long snapshotId) {
         ObjectNode commit =
-                StoredJson.object().put("format", FORMAT).put("number", number).put("snapshot", snapshotId);
+                StoredJson.object().put("number", number).put("snapshot", snapshotId);
         writers.forEach(commit.putObject("writers")::put);
         if (!rejects.files().isEmpty()) {
             commit.putObject("rejects")
@@ -137,6 +154,6 @@ record Ledger(Map<String, String> positions, long number, Map<String, Long> writ
                     .putArray("files")
                     .addAll(rejects.files());
         }
-        return Map.of(POSITIONS, StoredJson.pack(positions), COMMIT, commit.toString());
+        return Map.of(FORMAT, KNOWN_FORMAT, POSITIONS, StoredJson.pack(positions), COMMIT, commit.toString());
     }
 }

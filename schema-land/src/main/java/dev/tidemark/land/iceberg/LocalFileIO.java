@@ -38,20 +38,12 @@ public final class LocalFileIO implements FileIO {
         return SCHEME + (slashed.startsWith("/") ? "//" : "///") + slashed;
     }
 
-    private static Path pathOf(String location) {
+    static Path pathOf(String location) {
         if (Locations.isRemote(location)) {
             throw new IllegalArgumentException("its files are at " + location
                     + ", and not in the local warehouse; give --warehouse or iceberg.io-impl to match");
         }
         return new File(location.replaceFirst("^file:(//)?", "")).toPath();
-    }
-
-    /** Names a table's newest metadata for readers that open its folder without the catalog, as DuckDB's can. */
-    static void writeVersionHint(String metadataLocation) throws IOException {
-        Path metadata = pathOf(metadataLocation);
-        Path draft = metadata.resolveSibling(".version-hint-" + UUID.randomUUID());
-        Files.writeString(draft, metadata.getFileName().toString().replace(".metadata.json", ""));
-        Files.move(draft, metadata.resolveSibling("version-hint.text"), StandardCopyOption.ATOMIC_MOVE);
     }
 
     @Override

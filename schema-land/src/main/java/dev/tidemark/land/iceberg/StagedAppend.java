@@ -1,4 +1,6 @@
 package dev.tidemark.land.iceberg;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NotFoundException;
 
 import java.util.List;
 import java.util.Map;
@@ -28,11 +30,19 @@ final class StagedAppend implements TableOperations {
     /** Writes the manifests, and returns the metadata with one more snapshot. */
     static TableMetadata of(
             TableOperations table, TableMetadata base, List<DataFile> files, Map<String, String> summary) {
+        String baseLocation = table.current().metadataFileLocation();
         StagedAppend staging = new StagedAppend(table, base);
         AppendFiles append = new BaseTable(staging, base.location(), report -> {}).newAppend();
         files.forEach(append::appendFile);
         summary.forEach(append::set);
-        append.commit();
+        try {
+            append.commit();
+        } catch (NotFoundException e) {
+            if (table.refresh().metadataFileLocation().equals(baseLocation)) {
+                throw e;
+            }
+            throw new CommitFailedException(e, "the snapshot to append to has been expired meanwhile");
+        }
         return staging.staged;
     }
 

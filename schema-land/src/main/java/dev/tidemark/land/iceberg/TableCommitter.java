@@ -1,5 +1,8 @@
 package dev.tidemark.land.iceberg;
 
+import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.ValidationException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.note.Note;
@@ -52,7 +55,9 @@ final class TableCommitter {
             Map<SchemaPath, Note> notes) {}
 
     private final Tables tables;
+    private final IcebergDialect dialect;
     private final Retries retries;
+    private final SnapshotExpiry expiry;
     private final String writer = Long.toUnsignedString(new SecureRandom().nextLong(), Character.MAX_RADIX);
     private @Nullable TableOperations table;
     private Map<String, String> positions = Map.of();
@@ -64,7 +69,9 @@ final class TableCommitter {
     /** The snapshot of a try that the catalog said it refused. Its answer can be wrong if the request was sent twice. */
     private @Nullable Snapshot refused;
 
-    TableCommitter(Tables tables, Retries retries) {
+    TableCommitter(Tables tables, IcebergDialect dialect, Retries retries, SnapshotExpiry expiry) {
+        this.dialect = dialect;
+        this.expiry = expiry;
         this.tables = tables;
         this.retries = retries;
     }
@@ -95,7 +102,10 @@ final class TableCommitter {
         return retries.call(() -> {
             table = table == null ? tables.find().orElse(null) : table;
             Optional<TableMetadata> metadata = Optional.ofNullable(table).map(TableOperations::refresh);
-            metadata.ifPresent(found -> settle(found, Ledger.of(found)));
+            metadata.ifPresent(found -> {
+                settle(Ledger.of(found));
+                VersionHint.update(requireNonNull(table));
+            });
             return metadata;
         });
     }
@@ -111,7 +121,14 @@ final class TableCommitter {
         refused = null;
         TableOperations operations = table();
         unanswered = true;
-        Outcome outcome = retries.call(() -> tryCommit(operations, request));
+        Outcome outcome = retries.call(() -> {
+            Outcome tried = tryCommit(operations, request);
+            if (tried == Outcome.COMMITTED) {
+                VersionHint.update(operations);
+                expiry.consider(tables.name(), operations.current());
+            }
+            return tried;
+        });
         unanswered = false;
         inDoubt &= outcome != Outcome.COMMITTED;
         return outcome;
@@ -120,7 +137,7 @@ final class TableCommitter {
     private Outcome tryCommit(TableOperations operations, Request request) {
         TableMetadata base = operations.refresh();
         Ledger ledger = Ledger.of(base);
-        settle(base, ledger);
+        settle(ledger);
         if (ledger.hasTaken(writer, commits)) {
             return Outcome.COMMITTED;
         }
@@ -136,6 +153,10 @@ final class TableCommitter {
         if (!current && !request.layout().hasSchemaOf(request.planned())) {
             return Outcome.SCHEMA_MOVED;
         }
+        requireFiles(request.files().stream().map(DataFile::location), operations.io());
+        if (!request.rejects().files().isEmpty()) {
+            tables.findRejects().ifPresent(rejects -> requireFiles(request.rejects().locations(), rejects.io()));
+        }
         TableMetadata.Builder evolved = TableMetadata.buildFrom(base);
         if (current) {
             evolved.setCurrentSchema(request.layout().schema(), request.layout().lastColumnId())
@@ -143,7 +164,7 @@ final class TableCommitter {
         }
         TableMetadata appended = StagedAppend.of(
                 operations,
-                ColumnDocs.apply(evolved.build(), request.notes()),
+                ColumnDocs.apply(evolved.build(), request.notes(), dialect),
                 request.files(),
                 ledger.summaryOf(request.moves().to()));
         Ledger next = ledger.next(request.moves().to(), writer, commits, request.rejects());
@@ -161,9 +182,19 @@ final class TableCommitter {
             inDoubt = true;
             throw e;
         }
-        TableMetadata committed = operations.current();
-        settle(committed, Ledger.of(committed));
+        settle(Ledger.of(operations.current()));
         return Outcome.COMMITTED;
+    }
+
+    /** To a removal of orphan files, those of an instance that has stalled for days look like any others. */
+    private static void requireFiles(Stream<String> locations, FileIO io) {
+        locations
+                .filter(location -> !io.newInputFile(location).exists())
+                .findAny()
+                .ifPresent(location -> {
+                    throw new ValidationException(
+                            "%s was deleted before it was committed; run again, and its records are read again", location);
+                });
     }
 
     /** Brings the docs of an existing table in line with the notes. */
@@ -172,19 +203,18 @@ final class TableCommitter {
         if (operations != null) {
             retries.call(() -> {
                 TableMetadata base = operations.refresh();
-                TableMetadata documented = ColumnDocs.apply(base, notes);
+                TableMetadata documented = ColumnDocs.apply(base, notes, dialect);
                 if (!documented.changes().isEmpty()) {
                     operations.commit(base, documented);
-                    hint(operations.current(), operations.io());
+                    VersionHint.update(operations);
                 }
                 return documented;
             });
         }
     }
 
-    private void settle(TableMetadata metadata, Ledger ledger) {
+    private void settle(Ledger ledger) {
         positions = ledger.positions();
-        hint(metadata, requireNonNull(table).io());
         if (!ledger.rejects().files().isEmpty() && ledger.number() != rejectsApplied) {
             tables.findRejects()
                     .filter(rejects ->
@@ -206,16 +236,7 @@ final class TableCommitter {
                             .setProperties(Map.of(APPLIED, Long.toString(ledger.number())))
                             .build());
         }
-        hint(rejects.current(), rejects.io());
-    }
-
-    private static void hint(TableMetadata metadata, FileIO io) {
-        try {
-            if (io instanceof LocalFileIO) {
-                LocalFileIO.writeVersionHint(metadata.metadataFileLocation());
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        VersionHint.update(rejects);
+        expiry.consider(tables.rejectsName(), rejects.current());
     }
 }

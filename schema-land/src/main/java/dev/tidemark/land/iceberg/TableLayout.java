@@ -1,5 +1,9 @@
 package dev.tidemark.land.iceberg;
 
+import dev.tidemark.table.BatchValues;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.ValidationException;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.counts.Hints;
 import dev.tidemark.counts.PathStats;
@@ -38,8 +42,9 @@ import org.apache.iceberg.types.Types.NestedField;
  *
  * @param uses by field id, for the columns whose use is not the usual one
  * @param partitionSources the ids of the fields that the table is or was partitioned by, and of the structs around them
+ * @param partitionNames the names of partition fields that are not columns, such as {@code _time_day}
  */
-record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses, Set<Integer> partitionSources) {
+record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses, Set<Integer> partitionSources, Set<String> partitionNames) {
     static final String PROPERTY = "tidemark.columns";
 
     /** Ours, and those that engines add to every Iceberg table. */
@@ -68,12 +73,16 @@ record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses
                                 column.getValue().path("misfits").asLong(0))));
         Map<Integer, Integer> parents = TypeUtil.indexParents(table.schema().asStruct());
         Set<Integer> sources = new HashSet<>();
+        Set<String> names = new HashSet<>();
         table.specs().stream().flatMap(spec -> spec.fields().stream()).forEach(field -> {
+            if (table.schema().findField(field.name()) == null) {
+                names.add(field.name());
+            }
             for (Integer id = field.sourceId(); id != null; id = parents.get(id)) {
                 sources.add(id);
             }
         });
-        return new TableLayout(table.schema(), table.lastColumnId(), uses, sources);
+        return new TableLayout(table.schema(), table.lastColumnId(), uses, sources, names);
     }
 
     /** Returns the value of {@link #PROPERTY}. */
@@ -152,8 +161,8 @@ record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses
                 .anyMatch(column -> !isOwn(column) && partitionSources.contains(column.fieldId()));
     }
 
-    boolean hasDataColumns() {
-        return !schema.columns().stream().allMatch(TableLayout::isOwn);
+    List<NestedField> dataColumns() {
+        return schema.columns().stream().filter(column -> !isOwn(column)).toList();
     }
 
     /** Returns whether files that were written for the other have the same ids for the same columns. */
@@ -161,27 +170,38 @@ record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses
         return lastColumnId == other.lastColumnId && schema.sameSchema(other.schema);
     }
 
-    /** Says why records cannot land in a table that was made by others. */
-    Optional<String> obstacle() {
+    /**
+     * Returns the layout of a table that is about to be written.
+     *
+     * @throws ValidationException if records cannot land in it, as it was made by others
+     */
+    static TableLayout toWrite(TableMetadata table) {
+        if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+            throw new ValidationException("it is encrypted, and landing writes only plain files");
+        }
+        TableLayout layout = of(table);
+        layout.checkOwnColumns();
+        return layout;
+    }
+
+    private void checkOwnColumns() {
         for (NestedField own : LandedColumns.fields(new AtomicInteger()::incrementAndGet)) {
             for (NestedField column : schema.columns()) {
                 boolean same = column.name().equals(own.name())
                         && IcebergTypes.columns(List.of(column)).equals(IcebergTypes.columns(List.of(own)))
                         && (column.isOptional() || own.name().equals(LandedColumns.TIME));
                 if (column.name().equalsIgnoreCase(own.name()) && !same) {
-                    return Optional.of("its column " + JsonText.quote(column.name()) + " is in the way of the optional "
-                            + own.type().typeId().toString().toLowerCase(Locale.ROOT)
-                            + " that landing fills; rename it");
+                    throw new ValidationException(
+                            "its column %s is in the way of the optional %s that landing fills; rename it",
+                            JsonText.quote(column.name()), own.type().typeId().toString().toLowerCase(Locale.ROOT));
                 }
             }
         }
-        return Optional.empty();
     }
 
     /** Returns the layout for records with these counts. */
-    TableLayout grow(PathStats records, Rules rules, int mostColumns, Consumer<Warning> warnings) {
-        List<NestedField> data =
-                schema.columns().stream().filter(column -> !isOwn(column)).toList();
+    TableLayout grow(PathStats records, BatchValues values, Rules rules, IcebergDialect dialect, int mostColumns, Consumer<Warning> warnings) {
+        List<NestedField> data = dataColumns();
         Map<List<String>, ColumnUse> byNames = new HashMap<>();
         IcebergTypes.forFields(Types.StructType.of(data), List.of(), (names, field) -> {
             ColumnUse use = uses.get(field.fieldId());
@@ -191,10 +211,11 @@ record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses
         });
         UsualColumns.Plan plan = UsualColumns.plan(
                 records,
+                values,
                 new UsualColumns.State(IcebergTypes.columns(data), byNames),
-                RESERVED,
+                Stream.concat(RESERVED.stream(), partitionNames.stream()).toList(),
                 rules,
-                IcebergDialect.INSTANCE,
+                dialect,
                 mostColumns);
         plan.warnings().forEach(warnings);
 
@@ -209,7 +230,7 @@ record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses
             }
         });
         List<NestedField> columns = withOwnColumns(grown, data.size(), lastId);
-        return new TableLayout(new Schema(columns, schema.identifierFieldIds()), lastId.get(), byId, partitionSources);
+        return new TableLayout(new Schema(columns, schema.identifierFieldIds()), lastId.get(), byId, partitionSources, partitionNames);
     }
 
     /** Keeps the old columns in their order, and puts the new ones before ours where those come last. */

@@ -108,7 +108,7 @@ final class TableWriter {
             }
         }
         return waitingBytes < BATCH_BYTES
-                || (waitingBytes < FIRST_BATCH_BYTES && !loaded().layout().hasDataColumns())
+                || (waitingBytes < FIRST_BATCH_BYTES && loaded().layout().dataColumns().isEmpty())
                 || write(false);
     }
 
@@ -160,18 +160,16 @@ final class TableWriter {
     }
 
     private static Loaded load(TableMetadata metadata) {
-        TableLayout layout = TableLayout.of(metadata);
-        layout.obstacle().ifPresent(obstacle -> {
-            throw new ValidationException("%s", obstacle);
-        });
-        return new Loaded(metadata, layout);
+        return new Loaded(metadata, TableLayout.toWrite(metadata));
     }
 
     private TableLayout plan() {
         return loaded().layout()
                 .grow(
                         counts.isMap() ? countsOfFirst() : counts,
+                        new SampledValues(waiting),
                         rules,
+                        IcebergSettings.dialect(settings),
                         settings.get(IcebergSettings.MOST_COLUMNS),
                         warnings);
     }

@@ -24,11 +24,14 @@ import org.apache.iceberg.jdbc.UncheckedSQLException;
 
 /** Finds and creates a table and the table of its rejected records. */
 final class Tables {
-    private static final String REJECTS = "_rejects";
+    private static final String REJECTS = "_rejected";
     private static final Map<String, String> DEFAULTS = Map.of(
             TableProperties.PARQUET_COMPRESSION, "zstd",
             // Otherwise a commit a minute leaves half a million ever larger files a year.
-            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
+            SnapshotExpiry.ENABLED, "true",
+            // Only a table's first hundred columns have statistics by default, and this one comes last.
+            TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + LandedColumns.TIME, "full");
 
     private final Catalog catalog;
     private final TableIdentifier name;
@@ -40,6 +43,10 @@ final class Tables {
         this.name = TableIdentifier.parse(settings.get(IcebergSettings.TABLE));
         this.partition = settings.find(IcebergSettings.PARTITION).orElse(Partition.DAY);
         properties.putAll(settings.family(IcebergSettings.PROPERTY));
+    }
+
+    TableIdentifier name() {
+        return name;
     }
 
     Optional<TableOperations> find() {

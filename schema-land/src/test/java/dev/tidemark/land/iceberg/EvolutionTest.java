@@ -1,5 +1,10 @@
 package dev.tidemark.land.iceberg;
 
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.apache.iceberg.TableUtil;
+
 import static dev.tidemark.land.iceberg.Lake.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -137,6 +142,101 @@ class EvolutionTest {
                 .isEqualTo("price long, tags list<long>, price_double double, tags_string_list list<string>");
         assertThat(lake.values("_rescued")).containsOnlyNulls();
         lake.assertHoldsInput();
+    }
+
+    @Test
+    void aSpellingThatBecomesUsualGetsAColumn() throws IOException {
+        lake.land(lines(0, 20, i -> i == 0 ? "{\"ID\":0,\"userid\":0}" : "{\"userid\":1}"));
+        lake.land(lines(0, 20, i -> i < 5 ? "{\"userId\":2}" : "{\"userid\":1}"));
+        assertThat(lake.columns()).isEqualTo("ID long, userid long");
+
+        for (int run = 0; run < 3; run++) {
+            lake.land(lines(0, 4, i -> "{\"id\":3,\"userId\":2}"));
+        }
+
+        assertThat(lake.columns()).isEqualTo("ID long, userid long, id_2 long, userId_2 long");
+        assertThat(lake.values("id_2")).filteredOn(Objects::nonNull).hasSize(12);
+        assertThat(lake.values("_rescued")).last().isNull();
+        assertThat(lake.warnings).anyMatch(warning -> warning.contains("userId_2"));
+        lake.assertHoldsInput();
+    }
+
+    @Test
+    void valuesThatTheirColumnIsTooNarrowForGetOneBehindIt() throws IOException {
+        lake.catalog.createTable(
+                TableIdentifier.of("db", "t"),
+                new Schema(
+                        NestedField.optional(1, "at", Types.TimestampType.withZone()),
+                        NestedField.optional(2, "price", Types.DecimalType.of(9, 2)),
+                        NestedField.optional(3, "n", Types.DoubleType.get())));
+        String held = "{\"at\":\"2024-05-06T07:08:09Z\",\"price\":1.25,\"n\":1715000000123}";
+        String refused = "{\"at\":\"6 May\",\"price\":1.125,\"n\":9007199254740993}";
+        lake.land(lines(0, 200, i -> i % 5 == 0 ? refused : held));
+        assertThat(lake.columns()).isEqualTo("at timestamptz, price decimal(9, 2), n double");
+
+        lake.land(lines(0, 20, i -> refused));
+        lake.land(held, refused);
+
+        assertThat(lake.columns()).endsWith("n double, at_string string, price_double double, n_long long");
+        assertThat(lake.values("_rescued").subList(200, 222)).containsOnlyNulls();
+        assertThat(lake.values("at")).endsWith(null, OffsetDateTime.parse("2024-05-06T07:08:09Z"), null);
+        assertThat(lake.values("n_long")).endsWith(null, 9007199254740993L);
+        lake.assertHoldsInput();
+    }
+
+    @Test
+    void aKeyThatIsNamedLikeAPartitionGetsAnotherName() throws IOException {
+        lake.land("{\"_time_day\":1}");
+
+        assertThat(lake.columns()).isEqualTo("_time_day_2 long");
+        lake.assertHoldsInput();
+    }
+
+    @Test
+    void theTimeOfAWideTableHasBounds() throws IOException {
+        lake.set("maps", "off").land(lines(0, 150, i -> "\"k" + i + "\":1").stream().collect(Collectors.joining(",", "{", "}")));
+
+        Table table = lake.table();
+        assertThat(table.schema().columns()).hasSize(153);
+        try (CloseableIterable<FileScanTask> files = table.newScan().includeColumnStats().planFiles()) {
+            assertThat(files.iterator().next().file().lowerBounds()).containsKey(table.schema().findField("_time").fieldId());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "3"})
+    void everyFormatVersionTakesRowsAndColumns(String version) throws IOException {
+        lake.set("land.property.format-version", version).land("{\"a\":1}");
+        lake.land("{\"a\":2,\"b\":[true]}");
+
+        assertThat(TableUtil.formatVersion(lake.table())).asString().isEqualTo(version);
+        lake.assertHoldsInput();
+    }
+
+    @Test
+    void anEncryptedTableGetsNoPlainFiles() {
+        lake.catalog.createTable(
+                TableIdentifier.of("db", "t"),
+                new Schema(NestedField.optional(1, "a", Types.LongType.get())),
+                PartitionSpec.unpartitioned(),
+                Map.of("format-version", "3", "encryption.key-id", "key"));
+
+        assertThatThrownBy(() -> lake.land("{\"a\":1}")).hasMessageContainingAll("db.t", "encrypted");
+    }
+
+    @Test
+    void aNoteGoesToEveryColumnOfItsKey() throws IOException {
+        lake.land(lines(0, 20, i -> "{\"price\":1,\"_source\":\"web\"}"));
+        TopicNotes notes = TopicNotes.of(lake.store, "events");
+        notes.put(SchemaPath.parse("$.price"), new Note("In euros", List.of(), List.of()));
+        notes.put(SchemaPath.parse("$._source"), new Note("The shop", List.of(), List.of()));
+
+        lake.land(lines(0, 20, i -> "{\"price\":1.5}"));
+
+        Schema schema = lake.table().schema();
+        assertThat(Stream.of("price", "price_double", "_source_2").map(name -> schema.findField(name).doc()))
+                .containsExactly("In euros", "In euros", "The shop");
+        assertThat(schema.findField("_source").doc()).contains("offset");
     }
 
     @Test

@@ -147,4 +147,18 @@ abstract class ExactlyOnceContract {
 
         assertOnce(8, "broken 5", "broken 8");
     }
+
+    @Test
+    void oldSnapshotsOfBothTablesExpire() throws IOException {
+        lake.set("land.property.history.expire.max-snapshot-age-ms", "1")
+                .set("land.property.history.expire.min-snapshots-to-keep", "2");
+        for (int run = 0; run < 3; run++) {
+            lake.land(batch(run, run + 1));
+        }
+
+        assertThat(lake.warnings).isEmpty();
+        assertThat(lake.table().snapshots()).hasSize(2);
+        assertThat(lake.rejects().snapshots()).hasSize(2);
+        assertOnce(3, "broken 1", "broken 2", "broken 3");
+    }
 }

@@ -93,7 +93,7 @@ final class Lake implements AutoCloseable, IcebergSink.Listener {
     }
 
     Table rejects() {
-        return catalog.loadTable(TableIdentifier.parse(settings.get(IcebergSettings.TABLE) + "_rejects"));
+        return catalog.loadTable(TableIdentifier.parse(settings.get(IcebergSettings.TABLE) + "_rejected"));
     }
 
     /** Returns the data columns, as in {@code id long, tags list<string>}. */

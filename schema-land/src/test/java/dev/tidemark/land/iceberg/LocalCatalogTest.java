@@ -1,5 +1,17 @@
 package dev.tidemark.land.iceberg;
 
+import org.apache.iceberg.HasTableOperations;
+import java.util.Map;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.TableMetadata;
+import dev.tidemark.testkit.internal.TestFiles;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.Schema;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -45,7 +57,7 @@ class LocalCatalogTest extends ExactlyOnceContract {
     }
 
     @ParameterizedTest
-    @CsvSource({"db.t,false", "db.t,true", "db.t_rejects,false", "db.t_rejects,true"})
+    @CsvSource({"db.t,false", "db.t,true", "db.t_rejected,false", "db.t_rejected,true"})
     void aKillAroundEitherCommitRepeatsAndLosesNothing(String table, boolean afterCommit) throws IOException {
         lake.land(batch(0, 2));
         lake.append("a.json", batch(2, 5));
@@ -188,8 +200,61 @@ class LocalCatalogTest extends ExactlyOnceContract {
     @Test
     void aTableOfANewerReleaseIsLeftAlone() throws IOException {
         lake.land(good(0, 1));
-        lake.table().updateProperties().set("tidemark.commit", "{\"format\":2}").commit();
+        lake.table().updateProperties().set("tidemark.format", "2").commit();
 
         assertThatThrownBy(() -> lake.land(good(1, 2))).hasMessageContaining("newer release");
+    }
+
+    @Test
+    void anAdoptedTableKeepsItsSnapshots() throws IOException {
+        lake.catalog.createTable(
+                TableIdentifier.of("db", "t"),
+                new Schema(NestedField.optional(1, "n", Types.LongType.get())),
+                PartitionSpec.unpartitioned(),
+                Map.of("history.expire.max-snapshot-age-ms", "1"));
+        lake.land(good(0, 1));
+        lake.land(good(1, 2));
+
+        assertThat(lake.table().snapshots()).hasSize(2);
+    }
+
+    @Test
+    void aSnapshotThatExpiresWhileACommitIsPreparedOnItIsNoFailure() throws IOException {
+        lake.land(good(0, 2));
+        TableOperations stalled = ((HasTableOperations) lake.table()).operations();
+        TableMetadata base = stalled.current();
+        lake.land(good(2, 4));
+        lake.table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+
+        assertThatThrownBy(() -> StagedAppend.of(stalled, base, List.of(), Map.of())).isInstanceOf(CommitFailedException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"t", "t_rejected"})
+    void filesThatWereRemovedAsOrphansAreNeverCommitted(String table) throws IOException {
+        lake.append("a.json", batch(0, 5));
+
+        assertThatThrownBy(() -> lake.run(Interference.once(lake.settings, name(), commit -> {
+                    TestFiles.deleteTree(folder.resolve("a warehouse/db/" + table + "/data"));
+                    throw new CommitFailedException("a rival has committed");
+                })))
+                .hasMessageContainingAll("was deleted", "run again");
+        lake.run();
+
+        assertOnce(5, "broken 5");
+    }
+
+    @Test
+    void aSlowInstanceDoesNotSetTheVersionHintBack() throws IOException {
+        lake.land(good(0, 2));
+        TableOperations slow = ((HasTableOperations) lake.table()).operations();
+        lake.land(good(2, 4));
+
+        VersionHint.update(slow);
+
+        Path metadata = folder.resolve("a warehouse/db/t/metadata");
+        assertThat(metadata.resolve(Files.readString(metadata.resolve("version-hint.text")) + ".metadata.json"))
+                .content()
+                .contains("\"total-records\":\"4\"");
     }
 }
