@@ -166,6 +166,7 @@ class LandTableTest {
             --table=db.t --rejects=out                              | NAME_rejected
             --table=db.t --sample=0.5                               | every record
             --table=db.t --set=iceberg.type=hive                    | jdbc, rest, glue
+            --table=db.t --set=land.property.write.target-file-size-bytes=1GB | whole number
             --table=db.t --set=iceberg.type=rest                    | iceberg.uri
             """)
     void aWrongCallNamesWhatIsRight(String flags, String advice) {
@@ -186,5 +187,21 @@ class LandTableTest {
         assertThat(run.err())
                 .contains("Cannot land in db.t", warehouse().toString())
                 .doesNotContain("Unexpected");
+    }
+
+    @Test
+    void aWarehouseThatWasCopiedOrMovedIsRefused() throws Exception {
+        land(SHOP, "--table=db.t").result();
+        Path copy = folder.resolve("copy");
+        try (Stream<Path> files = Files.walk(warehouse())) {
+            for (Path file : files.toList()) {
+                Files.copy(file, copy.resolve(warehouse().relativize(file)));
+            }
+        }
+        Object[] call = {"land", "--once", SHOP, "--table=db.t", "--warehouse", copy, "--store", folder.resolve(".store")};
+
+        assertThat(Run.of(call).err()).contains("this warehouse is a copy");
+        TestFiles.deleteTree(warehouse());
+        assertThat(Run.of(call).err()).contains("move it back");
     }
 }

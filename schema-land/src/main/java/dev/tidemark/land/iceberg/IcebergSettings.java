@@ -1,5 +1,10 @@
 package dev.tidemark.land.iceberg;
 
+import dev.tidemark.text.JsonText;
+import dev.tidemark.fs.Locations;
+import dev.tidemark.settings.SettingException;
+import java.nio.file.Path;
+
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.Settings;
 import java.time.Duration;
@@ -26,6 +31,8 @@ public final class IcebergSettings {
     }
 
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_-]+(\\.[\\p{L}\\p{N}_-]+)+");
+
+    private static final Pattern NUMERIC_PROPERTY = Pattern.compile("(write|commit|history|read)\\..*(-bytes|-ms|-max|-to-keep|-to-merge|num-retries)");
 
     public static final Setting<String> TABLE =
             Setting.of("land.table", "DB.NAME", IcebergSettings::checkName, "The Iceberg table to land in.");
@@ -64,6 +71,25 @@ public final class IcebergSettings {
         Map<String, String> given = settings.family(CATALOG);
         return Optional.ofNullable(given.get("warehouse"))
                 .or(() -> Optional.of("warehouse").filter(unused -> isJdbc(given)));
+    }
+
+    /** Returns the folder that holds both the default catalog and its tables, if that catalog is used. */
+    static Optional<Path> ownWarehouse(Settings settings) {
+        Map<String, String> given = settings.family(CATALOG);
+        return warehouse(settings)
+                .filter(folder -> isJdbc(given) && !given.containsKey("uri") && !Locations.isRemote(folder))
+                .map(Locations::localPath);
+    }
+
+    /** Returns the properties for a new table. Iceberg would store a wrong number, and then fail at each use of it. */
+    static Map<String, String> tableProperties(Settings settings) {
+        Map<String, String> given = settings.family(PROPERTY);
+        given.forEach((key, value) -> {
+            if (NUMERIC_PROPERTY.matcher(key).matches() && !value.matches("\\d{1,18}")) {
+                throw new SettingException(settings.place("land.property." + key) + " must be a whole number, not " + JsonText.quote(value));
+            }
+        });
+        return given;
     }
 
     static boolean isJdbc(Map<String, String> properties) {

@@ -102,6 +102,7 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
      */
     public static IcebergSink open(Settings settings, SchemaStore store, Listener listener) {
         settings.get(IcebergSettings.TABLE);
+        IcebergSettings.tableProperties(settings);
         if (settings.get(ReadOptions.SAMPLE_RATIO) < 1) {
             throw new SettingException("A table takes every record, so it cannot honour "
                     + settings.place(ReadOptions.SAMPLE_RATIO.key()));

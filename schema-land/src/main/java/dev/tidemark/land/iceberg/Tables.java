@@ -1,5 +1,13 @@
 package dev.tidemark.land.iceberg;
 
+import java.io.IOException;
+import dev.tidemark.fs.Locations;
+import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import org.apache.iceberg.exceptions.NotFoundException;
+
 import dev.tidemark.land.iceberg.IcebergSettings.Partition;
 import dev.tidemark.land.internal.parquet.LandedColumns;
 import dev.tidemark.land.internal.parquet.RejectWriter;
@@ -36,13 +44,15 @@ final class Tables {
     private final Catalog catalog;
     private final TableIdentifier name;
     private final Partition partition;
+    private final @Nullable Path ownWarehouse;
     private final Map<String, String> properties = new HashMap<>(DEFAULTS);
 
     Tables(Catalog catalog, Settings settings) {
         this.catalog = catalog;
         this.name = TableIdentifier.parse(settings.get(IcebergSettings.TABLE));
         this.partition = settings.find(IcebergSettings.PARTITION).orElse(Partition.DAY);
-        properties.putAll(settings.family(IcebergSettings.PROPERTY));
+        properties.putAll(IcebergSettings.tableProperties(settings));
+        this.ownWarehouse = IcebergSettings.ownWarehouse(settings).orElse(null);
     }
 
     TableIdentifier name() {
@@ -93,9 +103,31 @@ final class Tables {
 
     private Optional<TableOperations> find(TableIdentifier table) {
         try {
-            return Optional.of(((HasTableOperations) catalog.loadTable(table)).operations());
+            TableOperations found = ((HasTableOperations) catalog.loadTable(table)).operations();
+            refuseCopy(table, found.current().location());
+            return Optional.of(found);
         } catch (NoSuchTableException | NoSuchNamespaceException e) {
             return Optional.empty();
+        } catch (NotFoundException e) {
+            throw ownWarehouse == null
+                    ? e
+                    : new ValidationException(e, "a file is gone; if the warehouse was moved, move it back, since Iceberg stores whole paths");
+        }
+    }
+
+    /** The catalog of a copied warehouse still names the original's files, which landing would add to and expire. */
+    private void refuseCopy(TableIdentifier table, String location) {
+        if (ownWarehouse == null || Locations.isRemote(location)) {
+            return;
+        }
+        Path expected = ownWarehouse.resolve(table.toString().replace('.', '/'));
+        try {
+            if (Files.isDirectory(expected.resolve("metadata")) && !Files.isSameFile(expected, LocalFileIO.pathOf(location))) {
+                throw new ValidationException(
+                        "its files are at %s, and this warehouse is a copy; use the original, since Iceberg stores whole paths", location);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
