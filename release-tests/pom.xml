@@ -92,7 +92,6 @@
             <id>default-test</id>
             <phase>integration-test</phase>
             <configuration>
-              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <systemPropertyVariables>
                 <tidemark.version>${project.version}</tidemark.version>
               </systemPropertyVariables>

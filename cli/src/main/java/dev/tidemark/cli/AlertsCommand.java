@@ -10,50 +10,39 @@ import java.time.Clock;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "alerts",
-        description = "Print the alerts that are open, or dismiss one.",
-        footer = {
-            "  tidemark alerts",
-            "  tidemark alerts orders --all --format json",
-            "  tidemark alerts orders --dismiss 3"
-        })
 final class AlertsCommand extends BaseCommand {
-    @Parameters(paramLabel = "TOPIC", arity = "0..1", description = "Only this topic.")
-    @Nullable
-    String topic;
+    private @Nullable String topic;
+    private final FormatFlag format = new FormatFlag();
+    private boolean all;
+    private @Nullable Integer dismissed;
+    private final AuthorFlag author = new AuthorFlag();
 
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Option(names = "--all", order = 2, description = "Every alert that was ever raised or cleared, oldest first.")
-    boolean all;
-
-    @Option(
-            names = "--dismiss",
-            paramLabel = "N",
-            order = 3,
-            description = "Clear an incident whose cause is here to stay.")
-    @Nullable
-    Integer dismissed;
-
-    @Mixin
-    AuthorFlag author = new AuthorFlag();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Print the alerts that are open, or dismiss one.",
+                "  tidemark alerts",
+                "  tidemark alerts orders --all --format json",
+                "  tidemark alerts orders --dismiss 3");
+        syntax.optionalOperand("TOPIC", "Only this topic.", value -> topic = value);
+        format.declare(syntax);
+        syntax.toggle("--all", "Every alert that was ever raised or cleared, oldest first.", value -> all = value);
+        syntax.flag(
+                "--dismiss",
+                "N",
+                Integer.class,
+                "Clear an incident whose cause is here to stay.",
+                value -> dismissed = value);
+        author.declare(syntax);
+        StoreFlag.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
         if (dismissed != null && (topic == null || all)) {
             throw new WrongCallException("--dismiss needs a TOPIC, and does not go with --all");
         }
-        storeFlag.addTo(flags);
     }
 
     @Override

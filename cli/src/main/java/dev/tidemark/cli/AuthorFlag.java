@@ -2,17 +2,20 @@ package dev.tidemark.cli;
 
 import dev.tidemark.store.Authorship;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The author that a command's writes are recorded under. */
 final class AuthorFlag {
-    @Option(
-            names = "--author",
-            paramLabel = "NAME",
-            order = 20,
-            description = "Who to record as the author, after 'local:' (default: your account).")
     @Nullable
     String given;
+
+    void declare(Syntax syntax) {
+        syntax.flag(
+                "--author",
+                "NAME",
+                String.class,
+                "Who to record as the author, after 'local:' (default: your account).",
+                value -> given = value);
+    }
 
     String name() {
         if (given != null && given.isBlank()) {

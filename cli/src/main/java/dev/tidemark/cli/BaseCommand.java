@@ -9,50 +9,44 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** What every command shares: its settings come from a config file, the environment, {@code --set}, then its flags. */
-@Command(
-        sortOptions = false,
-        abbreviateSynopsis = true,
-        usageHelpWidth = 100,
-        optionListHeading = "%n",
-        parameterListHeading = "%n",
-        footerHeading = "%nExamples:%n")
 abstract class BaseCommand implements Callable<Integer> {
     @Nullable
     TidemarkCommand root;
 
-    @Option(
-            names = "--config",
-            paramLabel = "FILE",
-            order = 90,
-            description = "Settings, as Java properties (docs/settings.md).")
-    @Nullable
-    Path config;
+    private final List<String> assignments = new ArrayList<>();
+    private @Nullable Syntax syntax;
+    private @Nullable Path config;
+    private boolean debug;
 
-    @Option(names = "--set", paramLabel = "KEY=VALUE", order = 91, description = "One setting. Repeatable.")
-    List<String> assignments = new ArrayList<>();
+    abstract void declare(Syntax syntax);
 
-    @Option(names = "--debug", order = 92, description = "Show stack traces and the clients' logs.")
-    boolean debug;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            order = 93,
-            description = "Show this help.")
-    boolean help;
-
-    /** Adds this command's flags to the settings. */
-    abstract void addFlags(Flags flags);
+    /** Checks the command's own flags, and adds them to the settings. */
+    void addFlags(Flags flags) {}
 
     abstract int run(Settings settings) throws Exception;
 
-    final BaseCommand under(TidemarkCommand parent) {
+    /** Returns the command as picocli takes it. */
+    final CommandSpec under(TidemarkCommand parent, String name) {
         root = parent;
-        return this;
+        syntax = new Syntax(name, this);
+        declare(syntax);
+        syntax.flag(
+                "--config",
+                "FILE",
+                Path.class,
+                "Settings, as Java properties (docs/settings.md).",
+                value -> config = value);
+        syntax.repeatedFlag("--set", "KEY=VALUE", "One setting. Repeatable.", assignments);
+        syntax.toggle("--debug", "Show stack traces and the clients' logs.", value -> debug = value);
+        syntax.help();
+        return syntax.spec();
+    }
+
+    final Syntax syntax() {
+        return requireNonNull(syntax);
     }
 
     final Terminal terminal() {
@@ -61,6 +55,7 @@ abstract class BaseCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws Exception {
+        syntax().deliver();
         if (debug) {
             requireNonNull(root).debug();
         }
@@ -68,6 +63,7 @@ abstract class BaseCommand implements Callable<Integer> {
         Flags flags = new Flags(Environment.apply(fromFile, requireNonNull(root).environment()));
         assignments.forEach(flags::assign);
         addFlags(flags);
+        syntax().addSettingsTo(flags);
         Settings settings = flags.settings();
         terminal().maskSecretsOf(settings);
         KnownSettings.check(settings, fromFile).forEach(terminal()::warn);

@@ -26,60 +26,47 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "blame",
-        description = "Show when each path and type of a topic arrived, and from which record.",
-        footer = {
-            "  tidemark blame orders",
-            "  tidemark blame orders '$.total' --fetch",
-            "  tidemark blame orders '$.total' --fetch --bootstrap-servers localhost:9092"
-        })
 final class BlameCommand extends BaseCommand {
     private static final int WIDEST_ALIGNED_PATH = 60;
 
-    @Parameters(index = "0", paramLabel = "TOPIC", description = "A topic that 'tidemark topics' lists.")
-    String topic = "";
+    private String topic = "";
+    private @Nullable String pathText;
+    private final FormatFlag format = new FormatFlag();
+    private boolean fetch;
+    private @Nullable Integer incident;
+    private @Nullable String file;
+    private @Nullable String brokers;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "PATH", description = "Only this path and those below it.")
-    @Nullable
-    String pathText;
-
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Option(
-            names = "--fetch",
-            order = 2,
-            description = "Print the record behind the latest change or alert at PATH, from its file or from Kafka.")
-    boolean fetch;
-
-    @Option(
-            names = "--incident",
-            paramLabel = "N",
-            order = 3,
-            description = "For --fetch: the record behind this incident.")
-    @Nullable
-    Integer incident;
-
-    @Option(names = "--file", paramLabel = "FILE", order = 3, description = "For --fetch: where the file is now.")
-    @Nullable
-    String file;
-
-    @Option(
-            names = "--bootstrap-servers",
-            paramLabel = "HOST:PORT",
-            order = 4,
-            description = "For --fetch: the brokers.")
-    @Nullable
-    String brokers;
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Show when each path and type of a topic arrived, and from which record.",
+                "  tidemark blame orders",
+                "  tidemark blame orders '$.total' --fetch",
+                "  tidemark blame orders '$.total' --fetch --bootstrap-servers localhost:9092");
+        syntax.operand("TOPIC", "A topic that 'tidemark topics' lists.", value -> topic = value);
+        syntax.optionalOperand("PATH", "Only this path and those below it.", value -> pathText = value);
+        format.declare(syntax);
+        syntax.toggle(
+                "--fetch",
+                "Print the record behind the latest change or alert at PATH, from its file or from Kafka.",
+                value -> fetch = value);
+        syntax.flag(
+                "--incident",
+                "N",
+                Integer.class,
+                "For --fetch: the record behind this incident.",
+                value -> incident = value);
+        syntax.flag("--file", "FILE", String.class, "For --fetch: where the file is now.", value -> file = value);
+        syntax.flag(
+                "--bootstrap-servers",
+                "HOST:PORT",
+                String.class,
+                "For --fetch: the brokers.",
+                value -> brokers = value);
+        StoreFlag.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
@@ -87,7 +74,6 @@ final class BlameCommand extends BaseCommand {
             throw new WrongCallException("--incident, --file and --bootstrap-servers are for --fetch");
         }
         flags.set(KafkaSettings.BOOTSTRAP_SERVERS.key(), "--bootstrap-servers", brokers);
-        storeFlag.addTo(flags);
     }
 
     @Override

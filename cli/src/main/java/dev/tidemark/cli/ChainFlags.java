@@ -10,34 +10,38 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Which chain to use, and the version to convert to. */
 final class ChainFlags {
-    @Option(names = "--to", paramLabel = "N", order = 1, required = true, description = "The version to convert to.")
     int version;
 
-    @Option(names = "--chain", paramLabel = "FILE", order = 2, description = "The chain (docs/upcasting.md).")
     @Nullable
     Path file;
 
-    @Option(
-            names = "--registry",
-            paramLabel = "URL",
-            order = 3,
-            description = "The registry that knows the schemas' ids and, without --chain, has the chain.")
-    @Nullable
-    String registry;
+    private @Nullable String registry;
 
-    @Option(
-            names = "--subject",
-            paramLabel = "SUBJECT",
-            order = 4,
-            description = "The subject in the registry (default: the chain's, or <topic>-value).")
     @Nullable
     String subject;
 
-    void addTo(Flags flags) {
+    void declare(Syntax syntax) {
+        syntax.requiredFlag("--to", "N", Integer.class, "The version to convert to.", value -> version = value);
+        syntax.flag("--chain", "FILE", Path.class, "The chain (docs/upcasting.md).", value -> file = value);
+        syntax.flag(
+                "--registry",
+                "URL",
+                String.class,
+                "The registry that knows the schemas' ids and, without --chain, has the chain.",
+                value -> registry = value);
+        syntax.flag(
+                "--subject",
+                "SUBJECT",
+                String.class,
+                "The subject in the registry (default: the chain's, or <topic>-value).",
+                value -> subject = value);
+        syntax.settings(this::addTo);
+    }
+
+    private void addTo(Flags flags) {
         if (version < 0) {
             throw new WrongCallException("--to cannot be negative");
         }

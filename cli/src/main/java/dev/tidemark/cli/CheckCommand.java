@@ -16,19 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "check",
-        description = "Hold files or Kafka topics against a JSON Schema. Exits with 1 if a record breaks it.",
-        footer = {
-            "  tidemark check --contract orders.schema.json today/",
-            "  tidemark check --contract orders.schema.json --bootstrap-servers localhost:9092 --topic orders",
-            "  tidemark check --subject orders-value --registry http://localhost:8081 today/",
-            "  tidemark check --contract orders.schema.json --validate --format junit today/ > report.xml"
-        })
 final class CheckCommand extends BaseCommand {
     enum Format {
         TEXT,
@@ -41,34 +29,36 @@ final class CheckCommand extends BaseCommand {
         }
     }
 
-    @Mixin
-    ContractFlags contractFlags = new ContractFlags();
+    private final ContractFlags contractFlags = new ContractFlags();
+    private boolean validate;
+    private Format format = Format.TEXT;
+    private final SourceFlags sourceFlags = new SourceFlags();
+    private final ReadFlags readFlags = new ReadFlags();
 
-    @Option(
-            names = "--validate",
-            order = 5,
-            description = "Check every keyword, not only types, required fields and closed objects. Slower.")
-    boolean validate;
-
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            order = 6,
-            description = "One of ${COMPLETION-CANDIDATES} (default: text).")
-    Format format = Format.TEXT;
-
-    @Mixin
-    SourceFlags sourceFlags = new SourceFlags();
-
-    @Mixin
-    ReadFlags readFlags = new ReadFlags();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Hold files or Kafka topics against a JSON Schema. Exits with 1 if a record breaks it.",
+                "  tidemark check --contract orders.schema.json today/",
+                "  tidemark check --contract orders.schema.json --bootstrap-servers localhost:9092 --topic orders",
+                "  tidemark check --subject orders-value --registry http://localhost:8081 today/",
+                "  tidemark check --contract orders.schema.json --validate --format junit today/ > report.xml");
+        contractFlags.declare(syntax);
+        syntax.toggle(
+                "--validate", "Check every keyword, such as pattern and oneOf. Slower.", value -> validate = value);
+        syntax.flag(
+                "--format",
+                "FORMAT",
+                Format.class,
+                "One of ${COMPLETION-CANDIDATES} (default: text).",
+                value -> format = value);
+        sourceFlags.declare(syntax);
+        readFlags.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
         flags.set(Contracts.VALIDATE.key(), "--validate", validate ? true : null);
-        contractFlags.addTo(flags);
-        sourceFlags.addTo(flags);
-        readFlags.addTo(flags);
     }
 
     @Override

@@ -14,8 +14,9 @@ final class CompletionScript {
 
     public static void main(String[] args) throws IOException {
         Terminal unused = new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
-        CommandLine line = new CommandLine(new TidemarkCommand(unused, new Signals(), Map.of()));
-        TidemarkCommand.COMMANDS.values().forEach(command -> line.addSubcommand(command.get()));
+        TidemarkCommand root = new TidemarkCommand(unused, new Signals(), Map.of());
+        CommandLine line = new CommandLine(root);
+        TidemarkCommand.COMMANDS.forEach(name -> line.addSubcommand(name, root.command(name)));
         String script = AutoComplete.bash("tidemark", line)
                 // Sources and stores are text, since they may be URLs, so picocli would have bash offer no file names.
                 .replace("  type compopt &>/dev/null && compopt +o default\n", "")

@@ -15,38 +15,36 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Where the contract of {@code check} comes from. */
 final class ContractFlags {
     /** A contract, with the name by which messages refer to it. */
     record Named(String name, Contract contract) {}
 
-    @Option(names = "--contract", paramLabel = "FILE", order = 0, description = "A JSON Schema, of draft 4 to 2020-12.")
-    @Nullable
-    Path file;
+    private @Nullable Path file;
+    private @Nullable String subject;
+    private @Nullable Integer version;
+    private @Nullable String registry;
 
-    @Option(
-            names = "--subject",
-            paramLabel = "SUBJECT",
-            order = 1,
-            description = "In place of a file, the JSON Schema that is registered under this subject.")
-    @Nullable
-    String subject;
+    void declare(Syntax syntax) {
+        syntax.flag("--contract", "FILE", Path.class, "A JSON Schema, of draft 4 to 2020-12.", value -> file = value);
+        syntax.flag(
+                "--subject",
+                "SUBJECT",
+                String.class,
+                "In place of a file, the JSON Schema that is registered under this subject.",
+                value -> subject = value);
+        syntax.flag(
+                "--subject-version",
+                "N",
+                Integer.class,
+                "The subject's version (default: the latest).",
+                value -> version = value);
+        syntax.flag("--registry", "URL", String.class, "The registry that has the subject.", value -> registry = value);
+        syntax.settings(this::addTo);
+    }
 
-    @Option(
-            names = "--subject-version",
-            paramLabel = "N",
-            order = 2,
-            description = "The subject's version (default: the latest).")
-    @Nullable
-    Integer version;
-
-    @Option(names = "--registry", paramLabel = "URL", order = 3, description = "The registry that has the subject.")
-    @Nullable
-    String registry;
-
-    void addTo(Flags flags) {
+    private void addTo(Flags flags) {
         if ((file == null) == (subject == null)) {
             throw new WrongCallException("Give either --contract FILE, or --subject SUBJECT with --registry URL");
         }

@@ -5,25 +5,23 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.StoreCopy;
 import dev.tidemark.text.JsonText;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "copy-store",
-        description = "Copy every version and document to another store. Stop the watchers of FROM first.",
-        footer = {
-            "  tidemark copy-store .tidemark postgresql://tidemark@localhost/schemas",
-            "  tidemark copy-store zk://localhost:2181/schemas backup/"
-        })
 final class CopyStoreCommand extends BaseCommand {
-    @Parameters(
-            index = "0",
-            paramLabel = "FROM",
-            description = "A folder, postgresql://USER@HOST:PORT/DB or zk://HOST:PORT/ROOT. It is only read.")
-    String from = "";
+    private String from = "";
+    private String to = "";
 
-    @Parameters(index = "1", paramLabel = "TO", description = "Another, which is empty or holds part of FROM.")
-    String to = "";
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Copy every version and document to another store. Stop the watchers of FROM first.",
+                "  tidemark copy-store .tidemark postgresql://tidemark@localhost/schemas",
+                "  tidemark copy-store zk://localhost:2181/schemas backup/");
+        syntax.operand(
+                "FROM",
+                "A folder, postgresql://USER@HOST:PORT/DB or zk://HOST:PORT/ROOT. It is only read.",
+                value -> from = value);
+        syntax.operand("TO", "Another, which is empty or holds part of FROM.", value -> to = value);
+    }
 
     @Override
     void addFlags(Flags flags) {

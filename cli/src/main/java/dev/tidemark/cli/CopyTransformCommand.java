@@ -14,54 +14,38 @@ import dev.tidemark.text.Failures;
 import dev.tidemark.upcast.UpcastException;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "copy-transform",
-        description = "Rewrite a topic into a new one at one version, exactly once. Run it again to go on.",
-        footer = {
-            "  tidemark copy-transform --bootstrap-servers localhost:9092 --topic orders --target orders-v3 \\",
-            "      --chain orders.chain.json --to 3 --dead-letter-topic orders-bad"
-        })
 final class CopyTransformCommand extends BaseCommand {
-    @Mixin
-    ChainFlags chainFlags = new ChainFlags();
-
-    @Option(names = "--bootstrap-servers", paramLabel = "HOST:PORT", order = 10, description = "The Kafka brokers.")
-    @Nullable
-    String brokers;
-
-    @Option(names = "--topic", paramLabel = "TOPIC", order = 11, required = true, description = "The topic to read.")
-    String source = "";
-
-    @Option(
-            names = "--target",
-            paramLabel = "TOPIC",
-            order = 12,
-            required = true,
-            description = "The topic to write. It is created like the source, if need be.")
-    String target = "";
-
-    @Option(
-            names = "--dead-letter-topic",
-            paramLabel = "TOPIC",
-            order = 13,
-            description = "Where messages go that cannot be converted. Without it, the first stops the copy.")
-    @Nullable
-    String deadLetters;
-
-    @Option(names = "--dry-run", order = 14, description = "Convert and report, but create and write nothing.")
-    boolean dryRun;
-
-    @Option(names = "--follow", order = 15, description = "Go on as the source grows, until stopped.")
-    boolean follow;
+    private final ChainFlags chainFlags = new ChainFlags();
+    private String source = "";
+    private String target = "";
+    private @Nullable String deadLetters;
+    private boolean dryRun;
+    private boolean follow;
 
     @Override
-    void addFlags(Flags flags) {
-        chainFlags.addTo(flags);
-        flags.set(KafkaSettings.BOOTSTRAP_SERVERS.key(), "--bootstrap-servers", brokers);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Rewrite a topic into a new one at one version, exactly once. Run it again to go on.",
+                "  tidemark copy-transform --bootstrap-servers localhost:9092 --topic orders --target orders-v3 \\",
+                "      --chain orders.chain.json --to 3 --dead-letter-topic orders-bad");
+        chainFlags.declare(syntax);
+        syntax.setting("--bootstrap-servers", "HOST:PORT", KafkaSettings.BOOTSTRAP_SERVERS.key(), "The Kafka brokers.");
+        syntax.requiredFlag("--topic", "TOPIC", String.class, "The topic to read.", value -> source = value);
+        syntax.requiredFlag(
+                "--target",
+                "TOPIC",
+                String.class,
+                "The topic to write. It is created like the source, if need be.",
+                value -> target = value);
+        syntax.flag(
+                "--dead-letter-topic",
+                "TOPIC",
+                String.class,
+                "Where messages go that cannot be converted. Without it, the first stops the copy.",
+                value -> deadLetters = value);
+        syntax.toggle("--dry-run", "Convert and report, but create and write nothing.", value -> dryRun = value);
+        syntax.toggle("--follow", "Go on as the source grows, until stopped.", value -> follow = value);
     }
 
     @Override

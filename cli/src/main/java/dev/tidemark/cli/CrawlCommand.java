@@ -11,36 +11,29 @@ import dev.tidemark.crawler.TableReport;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import java.time.Clock;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 
-@Command(
-        name = "crawl",
-        description =
-                "Find the tables and partitions under folders, keep their schemas, and register them in a catalog.",
-        footer = {
-            "  tidemark crawl --dry-run examples/lake",
-            "  tidemark crawl /data/lake --exclude 'staging/**' --format json",
-            "  tidemark crawl hdfs://namenode/lake --config hive.properties --schedule '15 * * * *'"
-        })
 final class CrawlCommand extends BaseCommand {
-    @Mixin
-    FormatFlag format = new FormatFlag();
+    private final FormatFlag format = new FormatFlag();
+    private final CrawlFlags crawlFlags = new CrawlFlags();
+    private final ReadFlags readFlags = new ReadFlags();
 
-    @Mixin
-    CrawlFlags crawlFlags = new CrawlFlags();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
-
-    @Mixin
-    ReadFlags readFlags = new ReadFlags();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Find the tables and partitions under folders, keep their schemas, and register them in a catalog.",
+                "  tidemark crawl --dry-run examples/lake",
+                "  tidemark crawl /data/lake --exclude 'staging/**' --format json",
+                "  tidemark crawl hdfs://namenode/lake --config hive.properties --schedule '15 * * * *'");
+        format.declare(syntax);
+        syntax.spec().addMixin("crawl", CommandSpec.forAnnotatedObject(crawlFlags));
+        StoreFlag.declare(syntax);
+        readFlags.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
-        storeFlag.addTo(flags);
         crawlFlags.addTo(flags::set);
-        readFlags.addTo(flags);
     }
 
     @Override

@@ -17,20 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "diff",
-        description = "Print what NEW changes in the schema of OLD, and what it lacks. Exits with 1 if anything.",
-        footer = {
-            "  tidemark diff yesterday/ today/",
-            "  tidemark diff --format tree old.ndjson new.ndjson",
-            "  tidemark diff --fail-on breaking orders.schema.json build/samples/",
-            "  tidemark diff orders@3 orders@latest"
-        })
 final class DiffCommand extends BaseCommand {
     enum Format {
         TEXT,
@@ -43,35 +30,41 @@ final class DiffCommand extends BaseCommand {
         }
     }
 
-    @Parameters(
-            index = "0",
-            paramLabel = "OLD",
-            description = "Data (a file, a folder, or - for standard input), a schema's file, or a stored version"
-                    + " (TOPIC@N or TOPIC@latest). data:FILE and schema:FILE say which a file is.")
-    String older = "";
+    private String older = "";
+    private String newer = "";
+    private Format format = Format.TEXT;
+    private Severity failOn = Severity.INFO;
+    private final ReadFlags readFlags = new ReadFlags();
 
-    @Parameters(index = "1", paramLabel = "NEW", description = "Another.")
-    String newer = "";
-
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            order = 1,
-            description = "One of ${COMPLETION-CANDIDATES} (default: text).")
-    Format format = Format.TEXT;
-
-    @Option(
-            names = "--fail-on",
-            paramLabel = "SEVERITY",
-            order = 2,
-            description = "The least severity that exits with 1: ${COMPLETION-CANDIDATES} (default: info).")
-    Severity failOn = Severity.INFO;
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
-
-    @Mixin
-    ReadFlags readFlags = new ReadFlags();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Print what NEW changes in the schema of OLD, and what it lacks. Exits with 1 if anything.",
+                "  tidemark diff yesterday/ today/",
+                "  tidemark diff --format tree old.ndjson new.ndjson",
+                "  tidemark diff --fail-on breaking orders.schema.json build/samples/",
+                "  tidemark diff orders@3 orders@latest");
+        syntax.operand(
+                "OLD",
+                "Data (a file, a folder, or - for standard input), a schema's file, or a stored version"
+                        + " (TOPIC@N or TOPIC@latest). data:FILE and schema:FILE say which a file is.",
+                value -> older = value);
+        syntax.operand("NEW", "Another.", value -> newer = value);
+        syntax.flag(
+                "--format",
+                "FORMAT",
+                Format.class,
+                "One of ${COMPLETION-CANDIDATES} (default: text).",
+                value -> format = value);
+        syntax.flag(
+                "--fail-on",
+                "SEVERITY",
+                Severity.class,
+                "The least severity that exits with 1: ${COMPLETION-CANDIDATES} (default: info).",
+                value -> failOn = value);
+        StoreFlag.declare(syntax);
+        readFlags.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
@@ -82,8 +75,6 @@ final class DiffCommand extends BaseCommand {
             throw new WrongCallException("Only one of OLD and NEW can be standard input");
         }
         flags.set("files.topic", "diff", DiffSide.TOPIC);
-        storeFlag.addTo(flags);
-        readFlags.addTo(flags);
     }
 
     @Override

@@ -9,59 +9,48 @@ import dev.tidemark.upcast.ChainDraft;
 import dev.tidemark.upcast.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "draft-chain",
-        description = "Propose the step that makes OLD's records into NEW's, with its guesses marked for review.",
-        footer = {
-            "  tidemark draft-chain v1.ndjson v2.ndjson > orders.chain.json",
-            "  tidemark draft-chain --subject orders-value --from 2 v2.avsc v3.avsc"
-        })
 final class DraftChainCommand extends BaseCommand {
-    @Parameters(
-            index = "0",
-            paramLabel = "OLD",
-            description = "Sample records, a JSON Schema, an .avsc file, or TOPIC@VERSION in the store.")
-    String older = "";
+    private String older = "";
+    private String newer = "";
+    private String subject = "events";
+    private int from = 1;
+    private @Nullable String versionField;
+    private final ReadFlags readFlags = new ReadFlags();
 
-    @Parameters(index = "1", paramLabel = "NEW", description = "Another.")
-    String newer = "";
-
-    @Option(
-            names = "--subject",
-            paramLabel = "SUBJECT",
-            order = 1,
-            description = "The chain's subject (default: events).")
-    String subject = "events";
-
-    @Option(names = "--from", paramLabel = "N", order = 2, description = "OLD's version (default: 1).")
-    int from = 1;
-
-    @Option(
-            names = "--version-field",
-            paramLabel = "PATH",
-            order = 3,
-            description = "The field in which records say their version, as in '$.v'.")
-    @Nullable
-    String versionField;
-
-    @Mixin
-    StoreFlag store = new StoreFlag();
-
-    @Mixin
-    ReadFlags readFlags = new ReadFlags();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Propose the step that makes OLD's records into NEW's, with its guesses marked for review.",
+                "  tidemark draft-chain v1.ndjson v2.ndjson > orders.chain.json",
+                "  tidemark draft-chain --subject orders-value --from 2 v2.avsc v3.avsc");
+        syntax.operand(
+                "OLD",
+                "Sample records, a JSON Schema, an .avsc file, or TOPIC@VERSION in the store.",
+                value -> older = value);
+        syntax.operand("NEW", "Another.", value -> newer = value);
+        syntax.flag(
+                "--subject",
+                "SUBJECT",
+                String.class,
+                "The chain's subject (default: events).",
+                value -> subject = value);
+        syntax.flag("--from", "N", Integer.class, "OLD's version (default: 1).", value -> from = value);
+        syntax.flag(
+                "--version-field",
+                "PATH",
+                String.class,
+                "The field in which records say their version, as in '$.v'.",
+                value -> versionField = value);
+        StoreFlag.declare(syntax);
+        readFlags.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
         if (older.equals("-") && newer.equals("-")) {
             throw new WrongCallException("Only one of OLD and NEW can be standard input");
         }
-        store.addTo(flags);
-        readFlags.addTo(flags);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.tidemark.cli;
 
 import java.util.Locale;
-import picocli.CommandLine.Option;
 
 /** The flag of every command that prints either text for people or JSON for programs. */
 final class FormatFlag {
@@ -15,12 +14,16 @@ final class FormatFlag {
         }
     }
 
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            order = 1,
-            description = "One of ${COMPLETION-CANDIDATES} (default: text).")
-    Format format = Format.TEXT;
+    private Format format = Format.TEXT;
+
+    void declare(Syntax syntax) {
+        syntax.flag(
+                "--format",
+                "FORMAT",
+                Format.class,
+                "One of ${COMPLETION-CANDIDATES} (default: text).",
+                value -> format = value);
+    }
 
     boolean isJson() {
         return format == Format.JSON;

@@ -7,27 +7,20 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "history",
-        description = "Print a topic's versions, oldest first, each change with the record that caused it.",
-        footer = {"  tidemark history orders", "  tidemark history orders --format json | jq .changes"})
 final class HistoryCommand extends BaseCommand {
-    @Parameters(paramLabel = "TOPIC", description = "A topic that 'tidemark topics' lists.")
-    String topic = "";
-
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    private String topic = "";
+    private final FormatFlag format = new FormatFlag();
 
     @Override
-    void addFlags(Flags flags) {
-        storeFlag.addTo(flags);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Print a topic's versions, oldest first, each change with the record that caused it.",
+                "  tidemark history orders",
+                "  tidemark history orders --format json | jq .changes");
+        syntax.operand("TOPIC", "A topic that 'tidemark topics' lists.", value -> topic = value);
+        format.declare(syntax);
+        StoreFlag.declare(syntax);
     }
 
     @Override

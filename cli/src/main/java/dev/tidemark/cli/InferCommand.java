@@ -8,34 +8,24 @@ import dev.tidemark.profile.Violations;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.text.JsonText;
 import java.util.Map;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(
-        name = "infer",
-        description = "Print the schema of files or Kafka topics.",
-        footer = {
-            "  tidemark infer events.ndjson.gz",
-            "  tidemark infer --stats --detect formats events.ndjson.gz",
-            "  tidemark infer --format paths --split-by '$.type' logs/",
-            "  tidemark infer --format hive --table clicks --partitioned-by day /data/clicks",
-            "  tidemark infer --bootstrap-servers localhost:9092 --topic orders"
-        })
 final class InferCommand extends BaseCommand {
-    @Mixin
-    SchemaPrinter printer = new SchemaPrinter();
-
-    @Mixin
-    SourceFlags sourceFlags = new SourceFlags();
-
-    @Mixin
-    ReadFlags readFlags = new ReadFlags();
+    private final SchemaPrinter printer = new SchemaPrinter();
+    private final SourceFlags sourceFlags = new SourceFlags();
+    private final ReadFlags readFlags = new ReadFlags();
 
     @Override
-    void addFlags(Flags flags) {
-        printer.addTo(flags);
-        sourceFlags.addTo(flags);
-        readFlags.addTo(flags);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Print the schema of files or Kafka topics.",
+                "  tidemark infer events.ndjson.gz",
+                "  tidemark infer --stats --detect formats events.ndjson.gz",
+                "  tidemark infer --format paths --split-by '$.type' logs/",
+                "  tidemark infer --format hive --table clicks --partitioned-by day /data/clicks",
+                "  tidemark infer --bootstrap-servers localhost:9092 --topic orders");
+        printer.declare(syntax);
+        sourceFlags.declare(syntax);
+        readFlags.declare(syntax);
     }
 
     @Override

@@ -7,55 +7,38 @@ import dev.tidemark.settings.Settings;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-@Command(
-        name = "land",
-        description = "Write JSON to Parquet files or an Iceberg table, and lose no value.",
-        footer = {
-            "  tidemark land events.ndjson.gz --to events",
-            "  tidemark land --hint '$.at=timestamp' logs/ --to s3://lake/logs",
-            "  tidemark land --once examples/shop --table shop.orders",
-            "  tidemark land --bootstrap-servers localhost:9092 --topic orders --table shop.orders"
-        })
 final class LandCommand extends BaseCommand {
-    @Spec
-    @Nullable
-    CommandSpec spec;
+    private final Set<String> flagsOfTables = new HashSet<>();
+    private final LandFolder folder = new LandFolder();
+    private final Watch watch = new Watch();
+    private final SourceFlags sourceFlags = new SourceFlags();
+    private final ReadFlags readFlags = new ReadFlags();
 
-    @Mixin
-    LandFolder folder = new LandFolder();
-
-    @Option(
-            names = "--table",
-            paramLabel = "DB.NAME",
-            order = 0,
-            description = "An Iceberg table, to follow the input into.")
-    @Nullable
-    String table;
-
-    @Option(
-            names = "--warehouse",
-            paramLabel = "FOLDER",
-            order = 1,
-            description = "Where --table keeps its catalog and tables (default: warehouse).")
-    @Nullable
-    String warehouse;
-
-    @Mixin
-    Watch watch = new Watch();
-
-    @Mixin
-    SourceFlags sourceFlags = new SourceFlags();
-
-    @Mixin
-    ReadFlags readFlags = new ReadFlags();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Write JSON to Parquet files or an Iceberg table, and lose no value.",
+                "  tidemark land events.ndjson.gz --to events",
+                "  tidemark land --hint '$.at=timestamp' logs/ --to s3://lake/logs",
+                "  tidemark land --once examples/shop --table shop.orders",
+                "  tidemark land --bootstrap-servers localhost:9092 --topic orders --table shop.orders");
+        folder.declare(syntax);
+        List<String> flagsOfFolders = syntax.declared();
+        syntax.setting("--table", "DB.NAME", "land.table", "An Iceberg table, to follow the input into.");
+        syntax.setting(
+                "--warehouse",
+                "FOLDER",
+                "iceberg.warehouse",
+                "Where --table keeps its catalog and tables (default: warehouse).");
+        watch.declare(syntax);
+        flagsOfTables.addAll(syntax.declared());
+        flagsOfTables.removeAll(flagsOfFolders);
+        // --to always stops at the end, so saying so does no harm.
+        flagsOfTables.remove("--once");
+        sourceFlags.declare(syntax);
+        readFlags.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
@@ -65,27 +48,12 @@ final class LandCommand extends BaseCommand {
             throw new WrongCallException(
                     "--rejects is for --to; a table's rejected records go to the table NAME_rejects");
         }
-        flags.set("land.table", "--table", table);
-        flags.set("iceberg.warehouse", "--warehouse", warehouse);
-        watch.addTo(flags);
-        sourceFlags.addTo(flags);
-        readFlags.addTo(flags);
     }
 
     private void refuseFlagsOfTables() {
-        CommandSpec own = requireNonNull(spec);
-        Set<String> ofTables = new HashSet<>(
-                requireNonNull(own.mixins().get("watch")).optionsMap().keySet());
-        ofTables.addAll(List.of("--table", "--warehouse"));
-        // --to always stops at the end, so saying so does no harm.
-        ofTables.remove("--once");
-        own.commandLine().getParseResult().matchedOptions().stream()
-                .map(OptionSpec::longestName)
-                .filter(ofTables::contains)
-                .findFirst()
-                .ifPresent(flag -> {
-                    throw new WrongCallException(flag + " is for landing in a table, and --to lands in a folder");
-                });
+        syntax().given().stream().filter(flagsOfTables::contains).findFirst().ifPresent(flag -> {
+            throw new WrongCallException(flag + " is for landing in a table, and --to lands in a folder");
+        });
     }
 
     @Override

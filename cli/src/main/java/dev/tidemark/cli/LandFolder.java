@@ -16,27 +16,30 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The flags and the run of {@code land --to}. */
 final class LandFolder {
     private static final int RESCUED_PATHS_SHOWN = 10;
 
-    @Option(
-            names = "--to",
-            paramLabel = "FOLDER",
-            order = 0,
-            description = "A new or empty folder for the Parquet files, also on S3 or HDFS.")
-    @Nullable
-    String folder;
+    private @Nullable String folder;
 
-    @Option(
-            names = "--rejects",
-            paramLabel = "FOLDER",
-            order = 1,
-            description = "Where --to puts rejected records (default: FOLDER_rejected).")
     @Nullable
     String rejects;
+
+    void declare(Syntax syntax) {
+        syntax.flag(
+                "--to",
+                "FOLDER",
+                String.class,
+                "A new or empty folder for the Parquet files, also on S3 or HDFS.",
+                value -> folder = value);
+        syntax.flag(
+                "--rejects",
+                "FOLDER",
+                String.class,
+                "Where --to puts rejected records (default: FOLDER_rejected).",
+                value -> rejects = value);
+    }
 
     boolean isChosen() {
         return folder != null;

@@ -7,7 +7,6 @@ import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -34,12 +33,11 @@ public final class Main {
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time|net)\\..*");
         TidemarkCommand root = new TidemarkCommand(terminal, signals, environment);
-        // Building a command's model takes reflection, so only the one that is called is built.
-        Supplier<BaseCommand> called = args.length == 0 ? null : TidemarkCommand.COMMANDS.get(args[0]);
-        CommandLine line =
-                new CommandLine(called == null ? root : CommandSpec.create().name(TidemarkCommand.NAME));
-        for (Supplier<BaseCommand> command : called == null ? TidemarkCommand.COMMANDS.values() : List.of(called)) {
-            line.addSubcommand(command.get().under(root));
+        // Only the command that is called is built.
+        boolean called = args.length > 0 && TidemarkCommand.COMMANDS.contains(args[0]);
+        CommandLine line = new CommandLine(called ? CommandSpec.create().name(TidemarkCommand.NAME) : root);
+        for (String name : called ? List.of(args[0]) : TidemarkCommand.COMMANDS) {
+            line.addSubcommand(name, root.command(name));
         }
         FailureReport complaints = new FailureReport(root);
         line.setExpandAtFiles(false)

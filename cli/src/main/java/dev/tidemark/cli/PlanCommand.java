@@ -18,55 +18,42 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "plan",
-        description =
+final class PlanCommand extends BaseCommand {
+    private String topic = "";
+    private boolean apply;
+    private @Nullable Integer from;
+    private @Nullable Integer to;
+    private @Nullable SqlEngine chosen;
+    private final TableFlags tableFlags = new TableFlags();
+
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
                 "Print the statements that bring a topic's table up to its current version, or from one version to"
                         + " another. Exits with 1 if part is refused.",
-        footer = {
-            "  tidemark plan orders --set publisher.hive.url=thrift://localhost:9083",
-            "  tidemark plan orders --config watch.properties --apply",
-            "  tidemark plan orders --from 3 --engine athena"
-        })
-final class PlanCommand extends BaseCommand {
-    @Parameters(paramLabel = "TOPIC", description = "A topic that 'tidemark topics' lists.")
-    String topic = "";
-
-    @Option(names = "--apply", order = 0, description = "Make the change, through the metastore or Glue.")
-    boolean apply;
-
-    @Option(
-            names = "--from",
-            paramLabel = "N",
-            order = 1,
-            description = "Ask no catalog, and take the table to fit this version. With 0 there is no table yet.")
-    @Nullable
-    Integer from;
-
-    @Option(names = "--to", paramLabel = "N", order = 1, description = "The version to reach (default: the current).")
-    @Nullable
-    Integer to;
-
-    @Option(
-            names = "--engine",
-            paramLabel = "ENGINE",
-            order = 1,
-            description =
-                    "Whose SQL: ${COMPLETION-CANDIDATES} (default: athena if publisher.type has GLUE and not HIVE,"
-                            + " else hive). Athena's catalog is Glue, and spark needs --from.")
-    @Nullable
-    SqlEngine chosen;
-
-    @Mixin
-    TableFlags tableFlags = new TableFlags();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+                "  tidemark plan orders --set publisher.hive.url=thrift://localhost:9083",
+                "  tidemark plan orders --config watch.properties --apply",
+                "  tidemark plan orders --from 3 --engine athena");
+        syntax.operand("TOPIC", "A topic that 'tidemark topics' lists.", value -> topic = value);
+        syntax.toggle("--apply", "Make the change, through the metastore or Glue.", value -> apply = value);
+        syntax.flag(
+                "--from",
+                "N",
+                Integer.class,
+                "Ask no catalog, and take the table to fit this version. With 0 there is no table yet.",
+                value -> from = value);
+        syntax.flag("--to", "N", Integer.class, "The version to reach (default: the current).", value -> to = value);
+        syntax.flag(
+                "--engine",
+                "ENGINE",
+                SqlEngine.class,
+                "Whose SQL: ${COMPLETION-CANDIDATES} (default: athena if publisher.type has GLUE and not HIVE,"
+                        + " else hive). Athena's catalog is Glue, and spark needs --from.",
+                value -> chosen = value);
+        tableFlags.declare(syntax);
+        StoreFlag.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
@@ -77,7 +64,6 @@ final class PlanCommand extends BaseCommand {
             throw new WrongCallException("--engine spark needs --from, since only a Spark job can read its catalog");
         }
         tableFlags.addTo(flags, engine(flags.settings()));
-        storeFlag.addTo(flags);
     }
 
     private SqlEngine engine(Settings settings) {

@@ -11,28 +11,20 @@ import dev.tidemark.text.Timestamps;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "producers",
-        description =
-                "Show who sends what to a topic: each producer's rate and last record, and its fields' presence and kinds.",
-        footer = {"  tidemark producers events", "  tidemark producers events --format json"})
 final class ProducersCommand extends BaseCommand {
-    @Parameters(paramLabel = "TOPIC", description = "The topic.")
-    String topic = "";
-
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    private String topic = "";
+    private final FormatFlag format = new FormatFlag();
 
     @Override
-    void addFlags(Flags flags) {
-        storeFlag.addTo(flags);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Show who sends what to a topic: each producer's rate and last record, and its fields' presence and kinds.",
+                "  tidemark producers events",
+                "  tidemark producers events --format json");
+        syntax.operand("TOPIC", "The topic.", value -> topic = value);
+        format.declare(syntax);
+        StoreFlag.declare(syntax);
     }
 
     @Override

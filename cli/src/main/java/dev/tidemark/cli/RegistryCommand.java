@@ -11,42 +11,33 @@ import dev.tidemark.text.JsonText;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "registry",
-        description = "Copy another schema registry into the store, or print who changed this one.",
-        footer = {
-            "  tidemark registry import http://localhost:8081",
-            "  tidemark registry import https://old.example.com --store history --config old.properties",
-            "  tidemark registry history orders-value"
-        })
 final class RegistryCommand extends BaseCommand {
-    @Parameters(
-            index = "0",
-            paramLabel = "import|history",
-            description = "import copies what the store lacks, with ids and versions, and can be run again. history"
-                    + " prints every write with its author, oldest first.")
-    String action = "";
+    private String action = "";
+    private @Nullable String operand;
+    private final FormatFlag format = new FormatFlag();
+    private final AuthorFlag author = new AuthorFlag();
 
-    @Parameters(
-            index = "1",
-            arity = "0..1",
-            paramLabel = "URL|SUBJECT",
-            description = "For import, the other registry, which is only read. For history, only this subject.")
-    @Nullable
-    String operand;
-
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Mixin
-    AuthorFlag author = new AuthorFlag();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Copy another schema registry into the store, or print who changed this one.",
+                "  tidemark registry import http://localhost:8081",
+                "  tidemark registry import https://old.example.com --store history --config old.properties",
+                "  tidemark registry history orders-value");
+        syntax.operand(
+                "import|history",
+                "import copies what the store lacks, with ids and versions, and can be run again. history"
+                        + " prints every write with its author, oldest first.",
+                value -> action = value);
+        syntax.optionalOperand(
+                "URL|SUBJECT",
+                "For import, the other registry, which is only read. For history, only this subject.",
+                value -> operand = value);
+        format.declare(syntax);
+        author.declare(syntax);
+        StoreFlag.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
@@ -56,7 +47,6 @@ final class RegistryCommand extends BaseCommand {
             throw new WrongCallException("The call is 'tidemark registry import URL [--author NAME]' or"
                     + " 'tidemark registry history [SUBJECT] [--format json]'");
         }
-        storeFlag.addTo(flags);
     }
 
     @Override

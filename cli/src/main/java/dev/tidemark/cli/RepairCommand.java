@@ -7,30 +7,23 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import java.util.List;
 import java.util.Objects;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "repair",
-        description = "List what is damaged in a store, and what a repair would rebuild or lose.",
-        footer = {"  tidemark repair", "  tidemark repair --apply --store zk://localhost:2181/schemas"})
 final class RepairCommand extends BaseCommand {
     /** Appended to each error message about a damaged store. */
     static final String ADVICE = ". 'tidemark repair' shows what can be rebuilt";
 
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
-
-    @Option(names = "--apply", order = 10, description = "Repair it. The damaged bytes are kept.")
-    boolean apply;
+    private final FormatFlag format = new FormatFlag();
+    private boolean apply;
 
     @Override
-    void addFlags(Flags flags) {
-        storeFlag.addTo(flags);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "List what is damaged in a store, and what a repair would rebuild or lose.",
+                "  tidemark repair",
+                "  tidemark repair --apply --store zk://localhost:2181/schemas");
+        format.declare(syntax);
+        StoreFlag.declare(syntax);
+        syntax.toggle("--apply", "Repair it. The damaged bytes are kept.", value -> apply = value);
     }
 
     @Override

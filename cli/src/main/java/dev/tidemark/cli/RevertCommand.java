@@ -6,34 +6,23 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Clock;
 import java.util.Optional;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "revert",
-        description = "Append a version equal to an earlier one, and forget what came since. A running watch follows.",
-        footer = "  tidemark revert orders --to 3")
 final class RevertCommand extends BaseCommand {
-    @Parameters(paramLabel = "TOPIC", description = "A topic that 'tidemark topics' lists.")
-    String topic = "";
-
-    @Option(names = "--to", paramLabel = "V", required = true, order = 0, description = "The version to go back to.")
-    int target;
-
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Mixin
-    AuthorFlag author = new AuthorFlag();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    private String topic = "";
+    private int target;
+    private final FormatFlag format = new FormatFlag();
+    private final AuthorFlag author = new AuthorFlag();
 
     @Override
-    void addFlags(Flags flags) {
-        storeFlag.addTo(flags);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Append a version equal to an earlier one, and forget what came since. A running watch follows.",
+                "  tidemark revert orders --to 3");
+        syntax.operand("TOPIC", "A topic that 'tidemark topics' lists.", value -> topic = value);
+        syntax.requiredFlag("--to", "V", Integer.class, "The version to go back to.", value -> target = value);
+        format.declare(syntax);
+        author.declare(syntax);
+        StoreFlag.declare(syntax);
     }
 
     @Override

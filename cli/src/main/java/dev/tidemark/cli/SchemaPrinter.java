@@ -20,37 +20,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** Prints a schema, and holds the flags that choose the output format. */
 final class SchemaPrinter {
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            order = 1,
-            description = "One of ${COMPLETION-CANDIDATES} (default: tree).")
     SchemaFormat format = SchemaFormat.TREE;
-
-    @Option(names = "--stats", order = 2, description = "Show presence and type shares beside the tree.")
-    boolean stats;
-
-    @Mixin
-    DetectFlag detectFlag = new DetectFlag();
-
-    @Mixin
-    TableFlags tableFlags = new TableFlags();
-
+    private boolean stats;
+    private final TableFlags tableFlags = new TableFlags();
     private final Set<String> tables = new HashSet<>();
 
-    void addTo(Flags flags) {
+    void declare(Syntax syntax) {
+        syntax.flag(
+                "--format",
+                "FORMAT",
+                SchemaFormat.class,
+                "One of ${COMPLETION-CANDIDATES} (default: tree).",
+                value -> format = value);
+        syntax.toggle("--stats", "Show presence and type shares beside the tree.", value -> stats = value);
+        DetectFlag.declare(syntax);
+        tableFlags.declare(syntax);
+        syntax.settings(this::addTo);
+    }
+
+    private void addTo(Flags flags) {
         if (tableFlags.describesTable() && format != SchemaFormat.HIVE) {
             throw new WrongCallException("--table, --location and --partitioned-by go with --format hive");
         }
         if (stats && format != SchemaFormat.TREE) {
             throw new WrongCallException("--stats goes with --format tree; --format paths has the counts");
         }
-        detectFlag.addTo(flags);
         tableFlags.addTo(flags, SqlEngine.HIVE);
     }
 

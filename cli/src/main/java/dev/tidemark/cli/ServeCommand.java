@@ -7,37 +7,27 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "serve",
-        description = "Serve the catalog as a web page, a schema registry for Kafka clients, and an HTTP API.",
-        footer = {
-            "  tidemark serve",
-            "  tidemark serve --store zk://localhost:2181/schemas --port 8082",
-            "  tidemark serve --host 0.0.0.0 --config server.properties"
-        })
 final class ServeCommand extends BaseCommand {
-    @Option(
-            names = "--port",
-            paramLabel = "N",
-            order = 1,
-            description = "The port (default: 8081); 0 takes any free one.")
-    @Nullable
-    String port;
+    private @Nullable String port;
+    private final ServerFlags serverFlags = new ServerFlags();
 
-    @Mixin
-    ServerFlags serverFlags = new ServerFlags();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Serve the catalog as a web page, a schema registry for Kafka clients, and an HTTP API.",
+                "  tidemark serve",
+                "  tidemark serve --store zk://localhost:2181/schemas --port 8082",
+                "  tidemark serve --host 0.0.0.0 --config server.properties");
+        syntax.flag(
+                "--port", "N", String.class, "The port (default: 8081); 0 takes any free one.", value -> port = value);
+        serverFlags.declare(syntax);
+        StoreFlag.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
         serverFlags.addTo(flags, port);
-        storeFlag.addTo(flags);
     }
 
     @Override

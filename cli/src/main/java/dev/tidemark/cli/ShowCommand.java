@@ -12,48 +12,32 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "show",
-        description = "Print a stored schema: the current one, or an earlier one.",
-        footer = {
-            "  tidemark show orders",
-            "  tidemark show orders --version 1 --format paths",
-            "  tidemark show orders --at 2026-01-05T10:00:00Z"
-        })
 final class ShowCommand extends BaseCommand {
-    @Parameters(paramLabel = "TOPIC", description = "A topic that 'tidemark topics' lists.")
-    String topic = "";
+    private String topic = "";
+    private final SchemaPrinter printer = new SchemaPrinter();
+    private @Nullable Integer number;
+    private @Nullable String at;
 
-    @Mixin
-    SchemaPrinter printer = new SchemaPrinter();
-
-    @Option(names = "--version", paramLabel = "N", order = 11, description = "This version.")
-    @Nullable
-    Integer number;
-
-    @Option(
-            names = "--at",
-            paramLabel = "INSTANT",
-            order = 12,
-            description = "The version that was current at this time.")
-    @Nullable
-    String at;
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    @Override
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Print a stored schema: the current one, or an earlier one.",
+                "  tidemark show orders",
+                "  tidemark show orders --version 1 --format paths",
+                "  tidemark show orders --at 2026-01-05T10:00:00Z");
+        syntax.operand("TOPIC", "A topic that 'tidemark topics' lists.", value -> topic = value);
+        printer.declare(syntax);
+        syntax.flag("--version", "N", Integer.class, "This version.", value -> number = value);
+        syntax.flag("--at", "INSTANT", String.class, "The version that was current at this time.", value -> at = value);
+        StoreFlag.declare(syntax);
+    }
 
     @Override
     void addFlags(Flags flags) {
         if (number != null && at != null) {
             throw new WrongCallException("Give --version or --at, but not both");
         }
-        printer.addTo(flags);
-        storeFlag.addTo(flags);
     }
 
     @Override

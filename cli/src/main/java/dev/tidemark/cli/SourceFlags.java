@@ -11,41 +11,37 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** Where records come from: files, or Kafka topics. */
 final class SourceFlags {
-    @Parameters(
-            paramLabel = "SOURCE",
-            arity = "0..*",
-            description = "Files and folders, also on HDFS or S3, or - for standard input. Leave it out to read Kafka.")
-    List<String> paths = new ArrayList<>();
+    final List<String> paths = new ArrayList<>();
+    private @Nullable String brokers;
+    final List<String> topics = new ArrayList<>();
+    private @Nullable String pattern;
 
-    @Option(
-            names = "--bootstrap-servers",
-            paramLabel = "HOST:PORT",
-            order = 20,
-            description = "The Kafka brokers to read from.")
-    @Nullable
-    String brokers;
+    void declare(Syntax syntax) {
+        syntax.operands(
+                "SOURCE",
+                "Files and folders, also on HDFS or S3, or - for standard input. Leave it out to read Kafka.",
+                paths);
+        syntax.flag(
+                "--bootstrap-servers",
+                "HOST:PORT",
+                String.class,
+                "The Kafka brokers to read from.",
+                value -> brokers = value);
+        syntax.repeatedFlag(
+                "--topic", "TOPIC", "A Kafka topic (repeatable), or the name of the files' stream.", topics);
+        syntax.flag(
+                "--topic-pattern",
+                "REGEX",
+                String.class,
+                "Every Kafka topic whose name matches.",
+                value -> pattern = value);
+        syntax.settings(this::addTo);
+    }
 
-    @Option(
-            names = "--topic",
-            paramLabel = "TOPIC",
-            order = 21,
-            description = "A Kafka topic (repeatable), or the name of the files' stream.")
-    List<String> topics = new ArrayList<>();
-
-    @Option(
-            names = "--topic-pattern",
-            paramLabel = "REGEX",
-            order = 22,
-            description = "Every Kafka topic whose name matches.")
-    @Nullable
-    String pattern;
-
-    void addTo(Flags flags) {
+    private void addTo(Flags flags) {
         if (paths.isEmpty()) {
             addKafka(flags);
         } else if (brokers != null || pattern != null) {

@@ -6,22 +6,17 @@ import dev.tidemark.text.JsonText;
 import dev.tidemark.text.Suggestions;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The flag of every command that uses a store. */
 final class StoreFlag {
-    @Option(
-            names = "--store",
-            paramLabel = "S",
-            order = 10,
-            description =
-                    "A folder (default: .tidemark), postgresql://USER@HOST:PORT/DB, zk://HOST:PORT/ROOT or memory.")
-    @Nullable
-    String address;
+    private StoreFlag() {}
 
-    void addTo(Flags flags) {
-        flags.store("--store", address);
+    static void declare(Syntax syntax) {
+        syntax.setting(
+                "--store",
+                "S",
+                "A folder (default: .tidemark), postgresql://USER@HOST:PORT/DB, zk://HOST:PORT/ROOT or memory.",
+                (flags, address) -> flags.store("--store", address));
     }
 
     /** Returns a topic's current version, or throws an error that lists the existing topics. */

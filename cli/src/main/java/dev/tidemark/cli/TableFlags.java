@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The flags that say how a schema becomes a table. */
 final class TableFlags {
@@ -18,32 +17,25 @@ final class TableFlags {
     private static final String PARTITIONS = "partitions";
     private static final Pattern URI = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:.*", Pattern.DOTALL);
 
-    @Option(
-            names = "--conflicts",
-            paramLabel = "string|precedence",
-            order = 2,
-            description = "For Hive and Spark: a path of mixed kinds is a string (default), or the winning kind.")
-    @Nullable
-    String conflicts;
+    private @Nullable String table;
+    private @Nullable String location;
+    private final List<String> partitions = new ArrayList<>();
 
-    @Option(names = "--table", paramLabel = "[DB.]NAME", order = 3, description = "The table (default: the topic).")
-    @Nullable
-    String table;
-
-    @Option(
-            names = "--location",
-            paramLabel = "URI",
-            order = 4,
-            description = "The folder that holds the table's files.")
-    @Nullable
-    String location;
-
-    @Option(
-            names = "--partitioned-by",
-            paramLabel = "COLUMNS",
-            order = 5,
-            description = "Its partition columns, as in day,hour:int.")
-    List<String> partitions = new ArrayList<>();
+    void declare(Syntax syntax) {
+        syntax.setting(
+                "--conflicts",
+                "string|precedence",
+                "export.conflicts",
+                "For Hive and Spark: a path of mixed kinds is a string (default), or the winning kind.");
+        syntax.flag("--table", "[DB.]NAME", String.class, "The table (default: the topic).", value -> table = value);
+        syntax.flag(
+                "--location",
+                "URI",
+                String.class,
+                "The folder that holds the table's files.",
+                value -> location = value);
+        syntax.repeatedFlag("--partitioned-by", "COLUMNS", "Its partition columns, as in day,hour:int.", partitions);
+    }
 
     boolean describesTable() {
         return table != null || location != null || !partitions.isEmpty();
@@ -76,7 +68,6 @@ final class TableFlags {
     }
 
     void addTo(Flags flags, SqlEngine engine) {
-        flags.set("export.conflicts", "--conflicts", conflicts);
         // Spark's databases can have levels, so its setting for the table takes none.
         int dot = table != null && engine == SqlEngine.SPARK ? table.lastIndexOf('.') : -1;
         flags.set(engine.key("db"), "--table", table == null || dot < 0 ? null : table.substring(0, dot));

@@ -2,14 +2,14 @@ package dev.tidemark.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -27,7 +27,28 @@ import picocli.CommandLine.Option;
         })
 final class TidemarkCommand implements Callable<Integer> {
     static final String NAME = "tidemark";
-    static final Map<String, Supplier<BaseCommand>> COMMANDS = commands();
+    static final List<String> COMMANDS = List.of(
+            "infer",
+            "diff",
+            "check",
+            "watch",
+            "crawl",
+            "land",
+            "topics",
+            "history",
+            "show",
+            "alerts",
+            "producers",
+            "blame",
+            "revert",
+            "plan",
+            "serve",
+            "registry",
+            "upcast",
+            "draft-chain",
+            "copy-transform",
+            "copy-store",
+            "repair");
 
     private final Terminal terminal;
     private final Signals signals;
@@ -35,7 +56,8 @@ final class TidemarkCommand implements Callable<Integer> {
     private boolean debugging;
 
     @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
+    @Nullable
+    CommandSpec spec;
 
     @Option(
             names = {"-h", "--help"},
@@ -55,30 +77,32 @@ final class TidemarkCommand implements Callable<Integer> {
         this.signals = signals;
     }
 
-    private static Map<String, Supplier<BaseCommand>> commands() {
-        Map<String, Supplier<BaseCommand>> commands = new LinkedHashMap<>();
-        commands.put("infer", InferCommand::new);
-        commands.put("diff", DiffCommand::new);
-        commands.put("check", CheckCommand::new);
-        commands.put("watch", WatchCommand::new);
-        commands.put("crawl", CrawlCommand::new);
-        commands.put("land", LandCommand::new);
-        commands.put("topics", TopicsCommand::new);
-        commands.put("history", HistoryCommand::new);
-        commands.put("show", ShowCommand::new);
-        commands.put("alerts", AlertsCommand::new);
-        commands.put("producers", ProducersCommand::new);
-        commands.put("blame", BlameCommand::new);
-        commands.put("revert", RevertCommand::new);
-        commands.put("plan", PlanCommand::new);
-        commands.put("serve", ServeCommand::new);
-        commands.put("registry", RegistryCommand::new);
-        commands.put("upcast", UpcastCommand::new);
-        commands.put("draft-chain", DraftChainCommand::new);
-        commands.put("copy-transform", CopyTransformCommand::new);
-        commands.put("copy-store", CopyStoreCommand::new);
-        commands.put("repair", RepairCommand::new);
-        return commands;
+    /** Builds one of the {@link #COMMANDS}, and loads the classes of no other. */
+    CommandSpec command(String name) {
+        return switch (name) {
+            case "infer" -> new InferCommand().under(this, name);
+            case "diff" -> new DiffCommand().under(this, name);
+            case "check" -> new CheckCommand().under(this, name);
+            case "watch" -> new WatchCommand().under(this, name);
+            case "crawl" -> new CrawlCommand().under(this, name);
+            case "land" -> new LandCommand().under(this, name);
+            case "topics" -> new TopicsCommand().under(this, name);
+            case "history" -> new HistoryCommand().under(this, name);
+            case "show" -> new ShowCommand().under(this, name);
+            case "alerts" -> new AlertsCommand().under(this, name);
+            case "producers" -> new ProducersCommand().under(this, name);
+            case "blame" -> new BlameCommand().under(this, name);
+            case "revert" -> new RevertCommand().under(this, name);
+            case "plan" -> new PlanCommand().under(this, name);
+            case "serve" -> new ServeCommand().under(this, name);
+            case "registry" -> new RegistryCommand().under(this, name);
+            case "upcast" -> new UpcastCommand().under(this, name);
+            case "draft-chain" -> new DraftChainCommand().under(this, name);
+            case "copy-transform" -> new CopyTransformCommand().under(this, name);
+            case "copy-store" -> new CopyStoreCommand().under(this, name);
+            case "repair" -> new RepairCommand().under(this, name);
+            default -> throw new IllegalArgumentException(name);
+        };
     }
 
     Terminal terminal() {

@@ -14,27 +14,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(
-        name = "topics",
-        description =
-                "List the stored topics, with their open alerts and pending changes, and how far behind each publisher is.",
-        footer = {"  tidemark topics", "  tidemark topics --store zk://localhost:2181/schemas --format json"})
 final class TopicsCommand extends BaseCommand {
 
     private static final int WIDEST_ALIGNED_NAME = 60;
 
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
+    private final FormatFlag format = new FormatFlag();
 
     @Override
-    void addFlags(Flags flags) {
-        storeFlag.addTo(flags);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "List the stored topics, with their open alerts and pending changes, and how far behind each publisher is.",
+                "  tidemark topics",
+                "  tidemark topics --store zk://localhost:2181/schemas --format json");
+        format.declare(syntax);
+        StoreFlag.declare(syntax);
     }
 
     @Override

@@ -21,50 +21,36 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "upcast",
-        description =
-                "Print records of any version as one version, one a line. Exits with 1 if one cannot be converted.",
-        footer = {
-            "  tidemark upcast --chain orders.chain.json --to 3 orders.ndjson.gz",
-            "  tidemark upcast --chain orders.chain.json --to 2 --rejects bad.ndjson archive/",
-            "  tidemark upcast --registry http://localhost:8081 --to 3 \\",
-            "      --bootstrap-servers localhost:9092 --topic orders"
-        })
 final class UpcastCommand extends BaseCommand {
-    @Mixin
-    ChainFlags chainFlags = new ChainFlags();
-
-    @Option(
-            names = "--rejects",
-            paramLabel = "FILE",
-            order = 5,
-            description = "Write what cannot be converted here, as it came.")
-    @Nullable
-    Path rejects;
-
-    @Option(
-            names = "--schema",
-            paramLabel = "N=FILE",
-            order = 6,
-            description = "Version N's schema or sample, to know records by their shape. Repeatable.")
-    Map<Integer, String> schemaFiles = new LinkedHashMap<>();
-
-    @Mixin
-    SourceFlags sourceFlags = new SourceFlags();
-
-    @Mixin
-    ReadFlags readFlags = new ReadFlags();
+    private final ChainFlags chainFlags = new ChainFlags();
+    private @Nullable Path rejects;
+    private final Map<Integer, String> schemaFiles = new LinkedHashMap<>();
+    private final SourceFlags sourceFlags = new SourceFlags();
+    private final ReadFlags readFlags = new ReadFlags();
 
     @Override
-    void addFlags(Flags flags) {
-        chainFlags.addTo(flags);
-        sourceFlags.addTo(flags);
-        readFlags.addTo(flags);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Print records of any version as one version, one a line. Exits with 1 if one cannot be converted.",
+                "  tidemark upcast --chain orders.chain.json --to 3 orders.ndjson.gz",
+                "  tidemark upcast --chain orders.chain.json --to 2 --rejects bad.ndjson archive/",
+                "  tidemark upcast --registry http://localhost:8081 --to 3 \\",
+                "      --bootstrap-servers localhost:9092 --topic orders");
+        chainFlags.declare(syntax);
+        syntax.flag(
+                "--rejects",
+                "FILE",
+                Path.class,
+                "Write what cannot be converted here, as it came.",
+                value -> rejects = value);
+        syntax.numberedFlag(
+                "--schema",
+                "N=FILE",
+                "Version N's schema or sample, to know records by their shape. Repeatable.",
+                schemaFiles);
+        sourceFlags.declare(syntax);
+        readFlags.declare(syntax);
     }
 
     @Override

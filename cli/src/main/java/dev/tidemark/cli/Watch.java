@@ -17,51 +17,43 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The flags and the work of a command that keeps history: it runs a monitor, and prints each version and alert. */
 final class Watch {
     /** The longest wait for publishers after a stop signal. The next run delivers whatever remains. */
     private static final Duration DELIVERY_ON_STOP = Duration.ofSeconds(5);
 
-    @Option(
-            names = "--once",
-            order = 0,
-            description = "Stop at the end of the input. Without it, follow the input as it grows.")
     boolean once;
-
-    @Option(
-            names = "--port",
-            paramLabel = "N",
-            order = 1,
-            description = "Also serve the page, the API, /health and /metrics on this port; 0 takes any free one.")
-    @Nullable
-    String port;
-
-    @Mixin
-    ServerFlags serverFlags = new ServerFlags();
-
-    @Mixin
-    FormatFlag format = new FormatFlag();
-
-    @Mixin
-    DetectFlag detectFlag = new DetectFlag();
-
-    @Mixin
-    StoreFlag storeFlag = new StoreFlag();
-
+    private @Nullable String port;
+    private final ServerFlags serverFlags = new ServerFlags();
+    private final FormatFlag format = new FormatFlag();
     private final AtomicLong versions = new AtomicLong();
     private final AtomicLong alerts = new AtomicLong();
     private volatile boolean signalled;
 
-    void addTo(Flags flags) {
+    void declare(Syntax syntax) {
+        syntax.toggle(
+                "--once",
+                "Stop at the end of the input. Without it, follow the input as it grows.",
+                value -> once = value);
+        syntax.flag(
+                "--port",
+                "N",
+                String.class,
+                "Also serve the page, the API, /health and /metrics on this port; 0 takes any free one.",
+                value -> port = value);
+        serverFlags.declare(syntax);
+        format.declare(syntax);
+        DetectFlag.declare(syntax);
+        StoreFlag.declare(syntax);
+        syntax.settings(this::addTo);
+    }
+
+    private void addTo(Flags flags) {
         if (port == null && serverFlags.areGiven()) {
             throw new WrongCallException("--host and --allow-anonymous are for the server, which takes --port");
         }
         serverFlags.addTo(flags, port);
-        detectFlag.addTo(flags);
-        storeFlag.addTo(flags);
     }
 
     /** Feeds a monitor by {@code reading} the source, and returns the exit code that delivery calls for. */

@@ -4,32 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.settings.Settings;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(
-        name = "watch",
-        description = "Keep the history of files or Kafka topics, and print each version and alert as it is stored.",
-        footer = {
-            "  tidemark watch --once examples/shop",
-            "  tidemark watch --bootstrap-servers localhost:9092 --topic-pattern 'orders.*' --port 8081",
-            "  tidemark watch --config watch.properties --set publisher.type=LOG,FILE"
-        })
 final class WatchCommand extends BaseCommand {
-    @Mixin
-    Watch watch = new Watch();
-
-    @Mixin
-    SourceFlags sourceFlags = new SourceFlags();
-
-    @Mixin
-    ReadFlags readFlags = new ReadFlags();
+    private final Watch watch = new Watch();
+    private final SourceFlags sourceFlags = new SourceFlags();
+    private final ReadFlags readFlags = new ReadFlags();
 
     @Override
-    void addFlags(Flags flags) {
-        watch.addTo(flags);
-        sourceFlags.addTo(flags);
-        readFlags.addTo(flags);
+    void declare(Syntax syntax) {
+        syntax.describe(
+                "Keep the history of files or Kafka topics, and print each version and alert as it is stored.",
+                "  tidemark watch --once examples/shop",
+                "  tidemark watch --bootstrap-servers localhost:9092 --topic-pattern 'orders.*' --port 8081",
+                "  tidemark watch --config watch.properties --set publisher.type=LOG,FILE");
+        watch.declare(syntax);
+        sourceFlags.declare(syntax);
+        readFlags.declare(syntax);
     }
 
     @Override

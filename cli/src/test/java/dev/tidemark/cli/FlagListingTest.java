@@ -3,11 +3,13 @@ package dev.tidemark.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,8 +22,9 @@ class FlagListingTest {
     @Test
     void theListingMatchesTheCommands() throws IOException {
         List<String> lines = new ArrayList<>(List.of("# What the command line promises: see docs/api.md."));
-        TidemarkCommand.COMMANDS.forEach((name, command) -> {
-            CommandSpec spec = CommandSpec.forAnnotatedObject(command.get());
+        Terminal unused = new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
+        TidemarkCommand.COMMANDS.forEach(name -> {
+            CommandSpec spec = new TidemarkCommand(unused, new Signals(), Map.of()).command(name);
             lines.addAll(List.of("", name));
             spec.positionalParameters()
                     .forEach(operand -> lines.add("    " + operand.paramLabel() + " (" + operand.arity() + ")"));

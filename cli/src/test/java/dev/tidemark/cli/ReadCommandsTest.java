@@ -163,7 +163,7 @@ class ReadCommandsTest {
 
     @Test
     void everyCommandsHelpHasExamples() {
-        for (String command : TidemarkCommand.COMMANDS.keySet()) {
+        for (String command : TidemarkCommand.COMMANDS) {
             assertThat(Run.of(command, "--help").result()).contains("Examples:\n  tidemark " + command);
         }
     }

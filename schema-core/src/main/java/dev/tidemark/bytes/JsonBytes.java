@@ -36,6 +36,10 @@ public final class JsonBytes {
         return Lexer.skipWhitespace(bytes, from);
     }
 
+    public static boolean startsWith(byte[] bytes, int from, String ascii) {
+        return Lexer.skipLiteral(bytes, from, ascii) >= 0;
+    }
+
     /** Checks a string, number, boolean or null, and returns the index after it, or a negative number if it is broken. */
     public static int skipScalar(byte[] bytes, int from) {
         return (int) Lexer.skipScalar(bytes, from);

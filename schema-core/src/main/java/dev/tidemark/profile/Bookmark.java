@@ -27,7 +27,7 @@ public record Bookmark(long offset, long lines, int indent, Layout layout, long 
         this(offset, lines, indent, layout, 0);
     }
 
-    long countedTo() {
+    public long countedTo() {
         return offset + ahead;
     }
 

@@ -78,7 +78,7 @@ public final class MessageReader {
     }
 
     /** Passes a message through the user's extractor. */
-    void extract(String topic, Source source, long offset, long line, byte[] bytes, int from, int length) {
+    public void extract(String topic, Source source, long offset, long line, byte[] bytes, int from, int length) {
         class Events implements Extractor.Events {
             /** A failure in taking an event, such as a tap's closed output, is not the message's fault. */
             @Nullable

@@ -70,9 +70,6 @@ public record ReadOptions(
             1024,
             "How many threads scan files or Kafka messages. By default, one for each core, or 16 for remote files.");
 
-    /** The name of the extractor that takes lines. */
-    static final String LOG_LINE = "LOG_LINE";
-
     /** A buffer that grows is copied, so a larger record would run the heap out and end the whole run. */
     static final int HEAP_BYTES_FOR_A_RECORD =
             (int) Math.min(Runtime.getRuntime().maxMemory() / 3, Integer.MAX_VALUE);
@@ -132,9 +129,11 @@ public record ReadOptions(
         return splitBy != null || (extractors instanceof Extractors chosen && !chosen.factory.keepsTopics());
     }
 
-    /** Returns whether a file is cut into lines, and not into JSON values. */
-    public boolean readsLogLines() {
-        return extractors instanceof Extractors chosen && chosen.factory.name().equals(LOG_LINE);
+    /** Returns the extractor, if it cuts a file into lines. */
+    public LineReader.@Nullable Factory lines() {
+        return extractors instanceof Extractors chosen && chosen.factory instanceof LineReader.Factory lines
+                ? lines
+                : null;
     }
 
     /** Returns these options for reading that only looks for where records start. */

@@ -2,6 +2,7 @@ package dev.tidemark.profile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.bytes.InputWindow;
 import dev.tidemark.bytes.JsonBytes;
 import dev.tidemark.bytes.JsonSyntax;
 import dev.tidemark.contract.ContractFault;
@@ -12,7 +13,6 @@ import dev.tidemark.counts.RecordObserver;
 import dev.tidemark.counts.Source;
 import dev.tidemark.internal.json.Lexer;
 import dev.tidemark.internal.json.StringIndex;
-import dev.tidemark.internal.read.InputWindow;
 import dev.tidemark.internal.read.JsonInString;
 import dev.tidemark.internal.scan.TopicScanner;
 import dev.tidemark.schema.Kind;
@@ -285,7 +285,7 @@ public final class RecordRouter {
     /**
      * Returns whether a record is in the sample. Only its position decides, so any split of the input gives one sample.
      */
-    boolean isSampled(Source from, long at) {
+    public boolean isSampled(Source from, long at) {
         if (options.sampleRatio() == 1) {
             return true;
         }
@@ -479,6 +479,16 @@ public final class RecordRouter {
         if (tap != null) {
             tap.rejected(new Rejection(reason, from.place(atOffset, atLine), detail, length));
         }
+    }
+
+    public void rejectTooLarge(Source from, long atOffset, long atLine, long length) {
+        reject(
+                RejectReason.TOO_LARGE,
+                from,
+                atOffset,
+                atLine,
+                RejectionText.tooLarge(options).detail(),
+                length);
     }
 
     void showSkipped(Source from) {

@@ -1,10 +1,9 @@
 package dev.tidemark.profile;
 
+import dev.tidemark.bytes.InputWindow;
 import dev.tidemark.bytes.Preamble;
 import dev.tidemark.counts.Source;
 import dev.tidemark.internal.json.Lexer;
-import dev.tidemark.internal.read.InputWindow;
-import dev.tidemark.internal.read.NulRun;
 import dev.tidemark.internal.read.Resync;
 import dev.tidemark.internal.read.Utf8Check;
 import dev.tidemark.internal.scan.TopicScanner;
@@ -13,8 +12,8 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the records of a UTF-8 stream: one a line, concatenated, pretty-printed, or in a top-level array. Under
- * {@code LOG_LINE} it leaves the stream to {@link LogLines}. Memory is bounded by the largest record. Not thread-safe.
+ * Reads the records of a UTF-8 stream: one a line, concatenated, pretty-printed, or in a top-level array. An
+ * extractor of lines has its own {@link LineReader}. Memory is bounded by the largest record. Not thread-safe.
  */
 public final class RecordStream {
     private static final int LOOKAHEAD = 256;
@@ -31,11 +30,13 @@ public final class RecordStream {
     private final InputWindow window;
     private final @Nullable MessageReader extracting;
     private final @Nullable TopicScanner direct;
-    private final @Nullable LogLines logLines;
+    private final @Nullable LineReader lineReader;
     private final NulRun nuls;
     private final boolean checksArrays;
     private final LineCheck lineCheck;
 
+    private long @Nullable [] stops;
+    private long indexedFill;
     private long lines;
     private int indent;
     private boolean atLineStart;
@@ -56,9 +57,10 @@ public final class RecordStream {
         this.window = new InputWindow(stream, from.offset(), router.streamBuffer());
         this.extracting = router.extracting();
         this.direct = extracting == null && router.takesRecordsAsTheyAre() ? router.scanner(topic) : null;
-        this.logLines = extracting != null && router.options.readsLogLines()
-                ? new LogLines(router, extracting, topic, source, window, from)
-                : null;
+        LineReader.Factory ofLines = router.options.lines();
+        this.lineReader = extracting == null || ofLines == null
+                ? null
+                : ofLines.open(router, extracting, topic, source, window, from);
         this.nuls = new NulRun(router::warn, source, window, from.offset());
         this.checksArrays = router.checksArrays(topic);
         this.lineCheck = new LineCheck(router, from);
@@ -66,27 +68,27 @@ public final class RecordStream {
         this.indent = from.indent();
         this.atLineStart = from.offset() == 0;
         this.layout = from.layout();
-        this.bytesCountedTo = logLines == null ? from.offset() : from.countedTo();
+        this.bytesCountedTo = lineReader == null ? from.offset() : from.countedTo();
     }
 
     /** Says that more may be written, so an unfinished last record is waited for and not rejected. */
     public void expectGrowth() {
         growing = true;
-        if (logLines != null) {
-            logLines.expectGrowth();
+        if (lineReader != null) {
+            lineReader.expectGrowth();
         }
     }
 
     /** Returns where to go on from: before the next record, or before a last one that is unfinished. */
     public Bookmark bookmark() {
-        if (logLines != null) {
-            return logLines.bookmark();
+        if (lineReader != null) {
+            return lineReader.bookmark();
         }
         return unfinished != null ? unfinished : new Bookmark(nuls.resumeOffset(), lines, indent, layout);
     }
 
     public boolean isFinished() {
-        return logLines != null ? logLines.isFinished() : finished;
+        return lineReader != null ? lineReader.isFinished() : finished;
     }
 
     public void readToEnd() throws IOException {
@@ -105,8 +107,8 @@ public final class RecordStream {
             if (window.offset() == 0) {
                 Utf8Check.require(window);
             }
-            if (logLines != null) {
-                return logLines.step(stopOffset);
+            if (lineReader != null) {
+                return lineReader.step(stopOffset);
             }
             if (window.peek(0) == InputWindow.END) {
                 finish();
@@ -252,7 +254,11 @@ public final class RecordStream {
 
     private boolean readKnownShape(TopicScanner scanner) throws IOException {
         scanner.moveTo(source, window.offset(), lines + 1);
-        int end = scanner.scan(window.bytes, window.position, window.stops(router.streamIndex));
+        if (indexedFill != window.fills) {
+            stops = router.streamIndex.of(window.bytes, window.position, window.limit);
+            indexedFill = window.fills;
+        }
+        int end = scanner.scan(window.bytes, window.position, stops);
         int length = end - window.position;
         if (end < 0 || length > router.options.maxRecordBytes()) {
             return false;

@@ -1,10 +1,10 @@
 package dev.tidemark.profile;
 
+import dev.tidemark.bytes.JsonInText;
 import dev.tidemark.bytes.JsonSyntax;
 import dev.tidemark.counts.Limit;
 import dev.tidemark.internal.json.Lexer;
 import dev.tidemark.internal.read.JsonInString;
-import dev.tidemark.internal.read.JsonInText;
 import dev.tidemark.internal.read.Utf8Check;
 import org.jspecify.annotations.Nullable;
 
@@ -72,8 +72,7 @@ final class RejectionText {
     /** Returns words to add to an error if the text is a log line with a prefix, else the empty string. */
     static String adviceOnPrefix(byte[] bytes, int start, int limit) {
         return JsonInText.hasPrefix(bytes, start, limit)
-                ? " (to drop the text before the JSON, use --set " + ExtractorFactory.TYPE.key() + "="
-                        + ReadOptions.LOG_LINE + ")"
+                ? " (to drop the text before the JSON, use --set " + ExtractorFactory.TYPE.key() + "=LOG_LINE)"
                 : "";
     }
 

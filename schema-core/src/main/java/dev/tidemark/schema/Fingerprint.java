@@ -16,14 +16,17 @@ final class Fingerprint {
     long high = HIGH_KEY;
     long low = LOW_KEY;
 
-    /** Takes a schema whose parts have their fingerprints already. */
+    /** Takes a schema whose parts have their fingerprints already, and fills in those of its fields. */
     Fingerprint(Schema schema) {
         long highSum = 0;
         long lowSum = 0;
-        for (Field field : schema.fields) {
+        for (int i = 0; i < schema.fields.size(); i++) {
+            Field field = schema.fields.get(i);
             add(field.name());
-            add(field.required() ? 1 : 0);
+            long nameHash = high;
             add(field.schema());
+            schema.fieldPrints.put(i, nameHash, field.required(), high, low);
+            add(field.required() ? 1 : 0);
             highSum += high;
             lowSum += low;
             high = HIGH_KEY;

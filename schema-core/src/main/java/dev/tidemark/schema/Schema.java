@@ -31,6 +31,7 @@ public final class Schema {
     // The halves of its Fingerprint, kept in place so that comparing them follows no pointer.
     final long highPrint;
     final long lowPrint;
+    final FieldPrints fieldPrints;
     private final Map<String, Field> fieldsByName;
     private final int hash;
 
@@ -47,6 +48,7 @@ public final class Schema {
         mapValue = opaque || !map ? null : SchemaMerge.pool(builder.mapValue, builder.fields.values());
         element = opaque ? null : builder.element;
         hash = Objects.hash(kindBits, KindSet.bit(type()), hashInAnyOrder(fields), mapValue, element);
+        fieldPrints = fields.isEmpty() ? FieldPrints.NONE : new FieldPrints(fields.size());
         Fingerprint print = new Fingerprint(this);
         highPrint = print.high;
         lowPrint = print.low;

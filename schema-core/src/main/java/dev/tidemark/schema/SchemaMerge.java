@@ -57,23 +57,33 @@ final class SchemaMerge {
     }
 
     private static boolean holdsFields(Schema wide, Schema narrow) {
-        boolean map = wide.has(Kind.MAP);
+        if (wide.has(Kind.MAP)) {
+            return holdsAsValues(wide.mapValue, narrow.fields);
+        }
+        FieldPrints known = wide.fieldPrints;
+        FieldPrints met = narrow.fieldPrints;
         int required = 0;
-        for (int i = 0; i < narrow.fields.size(); i++) {
-            Field field = narrow.fields.get(i);
-            if (map) {
-                if (!holds(wide.mapValue, field.schema())) {
-                    return false;
-                }
-                continue;
-            }
-            Field known = wide.fieldOrNull(field.name());
-            if (known == null || (known.required() && !field.required()) || !holds(known.schema(), field.schema())) {
+        for (int i = 0, count = narrow.fields.size(); i < count; i++) {
+            int twin = known.find(met, i);
+            if (twin < 0 || !(known.isSame(twin, met, i) || holds(wide.fields.get(twin), narrow.fields.get(i)))) {
                 return false;
             }
-            required += known.required() ? 1 : 0;
+            required += known.required(twin) & met.required(i);
         }
         return required == wide.requiredFields;
+    }
+
+    private static boolean holds(Field wide, Field narrow) {
+        return wide.name().equals(narrow.name()) && holdsOther(wide.schema(), narrow.schema());
+    }
+
+    private static boolean holdsAsValues(@Nullable Schema mapValue, List<Field> fields) {
+        for (int i = 0; i < fields.size(); i++) {
+            if (!holds(mapValue, fields.get(i).schema())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Schema join(Schema first, Schema second) {

@@ -42,7 +42,7 @@ final class JsonCutFinder implements FileFormat.Cuts {
     static @Nullable JsonCutFinder of(FileFormat.Bytes file, Bookmark start, ReadOptions options) throws IOException {
         byte[] head = file.at(start.offset(), HEAD_BYTES);
         String text = new String(head, ISO_8859_1);
-        if (options.readsLogLines()) {
+        if (options.lines() != null) {
             // Prefer to cut after a closing brace, since such a line is seldom continued on the next one.
             String lineEnd = text.contains("}\n") ? "}\n" : "\n";
             return new JsonCutFinder(file, lineEnd, lineEnd.length(), new Bookmark(0, 0, 0, Bookmark.Layout.SEQUENCE));

@@ -1,5 +1,7 @@
 package dev.tidemark.internal.read;
 
+import dev.tidemark.bytes.InputWindow;
+import dev.tidemark.bytes.Nesting;
 import dev.tidemark.internal.json.Lexer;
 import java.io.IOException;
 

@@ -1,5 +1,6 @@
 package dev.tidemark.internal.read;
 
+import dev.tidemark.bytes.InputWindow;
 import dev.tidemark.internal.json.Lexer;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

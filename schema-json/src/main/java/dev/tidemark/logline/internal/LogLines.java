@@ -1,13 +1,15 @@
-package dev.tidemark.profile;
+package dev.tidemark.logline.internal;
 
+import dev.tidemark.bytes.InputWindow;
+import dev.tidemark.bytes.JsonSyntax;
 import dev.tidemark.bytes.Preamble;
 import dev.tidemark.counts.Source;
-import dev.tidemark.internal.json.Lexer;
-import dev.tidemark.internal.read.CriPrefix;
-import dev.tidemark.internal.read.DockerLine;
-import dev.tidemark.internal.read.InputWindow;
-import dev.tidemark.internal.read.NulRun;
-import dev.tidemark.internal.read.PartialLine;
+import dev.tidemark.profile.Bookmark;
+import dev.tidemark.profile.LineReader;
+import dev.tidemark.profile.MessageReader;
+import dev.tidemark.profile.NulRun;
+import dev.tidemark.profile.RecordRouter;
+import dev.tidemark.profile.RejectReason;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * soon as its last part has come. So while a line lacks parts, the bookmark stays at its first part, and says how far
  * beyond that the input has been counted. Reading on from there collects the parts again, and counts nothing twice.
  */
-final class LogLines {
+final class LogLines implements LineReader {
     /** A split line stops waiting for its next part after this many bytes, since every resumed read rereads them. */
     private static final long LONGEST_WAIT = 16 << 20;
 
@@ -43,6 +45,7 @@ final class LogLines {
     private final Source source;
     private final InputWindow window;
     private final NulRun nuls;
+    private final JsonSyntax validator;
     private final int maxBytes;
     private final long countedTo;
     private final Map<Channel, PartialLine> partial = new EnumMap<>(Channel.class);
@@ -65,21 +68,26 @@ final class LogLines {
         this.topic = topic;
         this.source = source;
         this.window = window;
-        this.maxBytes = router.options.maxRecordBytes();
+        this.validator =
+                new JsonSyntax(router.options().maxDepth(), router.options().maxKeyBytes());
+        this.maxBytes = router.options().maxRecordBytes();
         this.countedTo = from.countedTo();
         this.nuls = new NulRun(router::warn, source, window, countedTo);
         this.lines = from.lines();
     }
 
-    void expectGrowth() {
+    @Override
+    public void expectGrowth() {
         growing = true;
     }
 
-    boolean isFinished() {
+    @Override
+    public boolean isFinished() {
         return finished;
     }
 
-    Bookmark bookmark() {
+    @Override
+    public Bookmark bookmark() {
         if (unfinished != null) {
             return unfinished;
         }
@@ -93,8 +101,9 @@ final class LogLines {
         return new Bookmark(offset, linesBefore, 0, Bookmark.Layout.SEQUENCE, reached - offset);
     }
 
-    /** As {@link RecordStream#step}. It does not stop between the parts of a line. */
-    boolean step(long stopOffset) throws IOException {
+    /** As {@code RecordStream.step}. It does not stop between the parts of a line. */
+    @Override
+    public boolean step(long stopOffset) throws IOException {
         if (!finished && window.peek(0) == InputWindow.END) {
             if (!growing) {
                 nuls.report(lines + 1);
@@ -157,7 +166,7 @@ final class LogLines {
         int to = window.position + length;
         to -= to > from && bytes[to - 1] == '\r' ? 1 : 0;
         CriPrefix prefix = CriPrefix.parse(bytes, from, to);
-        DockerLine docker = DockerLine.parse(router.validator, bytes, from, to);
+        DockerLine docker = DockerLine.parse(validator, bytes, from, to);
         if (docker != null) {
             byte[] text = docker.bytes();
             takePart(Channel.of(docker.stderr()), ended && !docker.partial(), text, 0, text.length);
@@ -206,7 +215,7 @@ final class LogLines {
         }
         boolean ended = window.pending() > 0;
         if (start >= countedTo && (ended || !growing)) {
-            rejectTooLarge(start, lines + 1, window.offset() - start);
+            router.rejectTooLarge(source, start, lines + 1, window.offset() - start);
         }
         if (ended) {
             unfinished = null;
@@ -239,13 +248,13 @@ final class LogLines {
             count(line.bytes, 0, (int) line.length, line.lastOffset, line.linesBefore + 1);
         } else if (window.offset() >= countedTo) {
             router.skipped(line.bytes, 0, line.bytes.length);
-            rejectTooLarge(line.lastOffset, line.linesBefore + 1, line.length);
+            router.rejectTooLarge(source, line.lastOffset, line.linesBefore + 1, line.length);
         }
     }
 
     private void count(byte[] bytes, int from, int to, long offset, long line) {
         int start = from;
-        while (start < to && Lexer.isWhitespace(bytes[start])) {
+        while (start < to && " \t\r\n".indexOf(bytes[start]) >= 0) {
             start++;
         }
         if (start == to || window.offset() < countedTo || !router.isSampled(source, offset)) {
@@ -259,10 +268,5 @@ final class LogLines {
         } else {
             extracting.extract(topic, source, offset, line, bytes, start, to - start);
         }
-    }
-
-    private void rejectTooLarge(long offset, long line, long length) {
-        RejectionText.Verdict verdict = RejectionText.tooLarge(router.options);
-        router.reject(verdict.reason(), source, offset, line, verdict.detail(), length);
     }
 }

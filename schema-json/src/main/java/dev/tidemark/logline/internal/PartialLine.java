@@ -1,27 +1,28 @@
-package dev.tidemark.internal.read;
+package dev.tidemark.logline.internal;
 
+import dev.tidemark.bytes.JsonInText;
 import java.util.Arrays;
 import java.util.List;
 
 /** The parts that have come so far of one log line. */
-public final class PartialLine {
+final class PartialLine {
     /** The offset of the first part's line, and how many line breaks came before it. */
-    public final long offset;
+    final long offset;
 
-    public final long linesBefore;
+    final long linesBefore;
     /** The offset of the latest part's line. */
-    public long lastOffset;
+    long lastOffset;
     /** The length of all the parts. */
-    public long length;
+    long length;
     /** Holds the parts, or as much of them as the limit allows. */
-    public byte[] bytes = {};
+    byte[] bytes = {};
 
-    public PartialLine(long offset, long linesBefore) {
+    PartialLine(long offset, long linesBefore) {
         this.offset = offset;
         this.linesBefore = linesBefore;
     }
 
-    public void add(byte[] part, int from, int to, long lineOffset, int most) {
+    void add(byte[] part, int from, int to, long lineOffset, int most) {
         long longer = length + to - from;
         if (longer > bytes.length && bytes.length < most) {
             bytes = Arrays.copyOf(bytes, (int) Math.min(2 * longer, most));
@@ -33,14 +34,14 @@ public final class PartialLine {
         lastOffset = lineOffset;
     }
 
-    public boolean isTooLarge() {
+    boolean isTooLarge() {
         return length > bytes.length;
     }
 
     /**
      * Returns whether the line holds JSON with all brackets closed. With {@code atItsEnd}, nothing may follow the JSON.
      */
-    public boolean holdsRecord(boolean atItsEnd) {
+    boolean holdsRecord(boolean atItsEnd) {
         List<JsonInText.Span> spans = isTooLarge() ? List.of() : JsonInText.find(bytes, 0, (int) length);
         JsonInText.Span last = spans.isEmpty() ? null : spans.get(spans.size() - 1);
         return last != null && last.closed() && (!atItsEnd || last.to() == length);

@@ -1,12 +1,11 @@
-package dev.tidemark.internal.read;
+package dev.tidemark.bytes;
 
 import dev.tidemark.internal.json.Lexer;
-import dev.tidemark.internal.json.StringIndex;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a stream that is in memory, padded as {@link Lexer} requires. It grows only to hold one record. */
+/** The part of a stream that is in memory, with room for {@link JsonBytes#PADDING}. It grows only to hold one record. */
 public final class InputWindow {
     /** Small enough to stay in the processor's cache between the read and the scan. */
     public static final int USUAL_SIZE = 128 << 10;
@@ -26,8 +25,9 @@ public final class InputWindow {
     public int limit;
     public boolean ended;
 
-    private long @Nullable [] stops;
-    private boolean indexed;
+    /** Counts the reads, each of which may add bytes and move the others. */
+    public long fills;
+
     private long offsetOfFirstByte;
     private @Nullable IOException deferred;
     private @Nullable Sink shownTo;
@@ -52,15 +52,6 @@ public final class InputWindow {
         }
         shownTo = sink;
         shownFrom = position;
-    }
-
-    /** Returns the {@link StringIndex} of the pending bytes, if there is one. */
-    public long @Nullable [] stops(StringIndex index) {
-        if (!indexed) {
-            stops = index.of(bytes, position, limit);
-            indexed = true;
-        }
-        return stops;
     }
 
     public int pending() {
@@ -117,7 +108,7 @@ public final class InputWindow {
         if (ended) {
             return false;
         }
-        indexed = false;
+        fills++;
         int capacity = bytes.length - Lexer.PADDING;
         if (position > 0 || limit == capacity) {
             showConsumed(shownTo);

@@ -1,6 +1,6 @@
-package dev.tidemark.internal.read;
+package dev.tidemark.logline.internal;
 
-import dev.tidemark.internal.json.Lexer;
+import dev.tidemark.bytes.JsonBytes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
  * @param partial whether the tag is {@code P}, so that the next line of the same stream goes on with this one
  * @param end the index of the container's own text
  */
-public record CriPrefix(boolean stderr, boolean partial, int end) {
+record CriPrefix(boolean stderr, boolean partial, int end) {
     private static final int STREAM_LENGTH = " stdout ".length();
 
     /** Parses a line's prefix, or returns null if it has none. The line must end in a line break, or in padding. */
-    public static @Nullable CriPrefix parse(byte[] bytes, int from, int to) {
+    static @Nullable CriPrefix parse(byte[] bytes, int from, int to) {
         if (bytes[from] < '0' || bytes[from] > '9') {
             return null;
         }
         int stream = nextSpace(bytes, from, to);
-        boolean stderr = Lexer.skipLiteral(bytes, stream, " stderr ") >= 0;
-        if (!stderr && Lexer.skipLiteral(bytes, stream, " stdout ") < 0) {
+        boolean stderr = JsonBytes.startsWith(bytes, stream, " stderr ");
+        if (!stderr && !JsonBytes.startsWith(bytes, stream, " stdout ")) {
             return null;
         }
         int tag = stream + STREAM_LENGTH;

@@ -1,5 +1,6 @@
-package dev.tidemark.internal.read;
+package dev.tidemark.profile;
 
+import dev.tidemark.bytes.InputWindow;
 import dev.tidemark.counts.Source;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -1,10 +1,15 @@
-package dev.tidemark.profile;
+package dev.tidemark.logline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.bytes.InputWindow;
 import dev.tidemark.counts.Source;
-import dev.tidemark.internal.read.InputWindow;
+import dev.tidemark.profile.Bookmark;
+import dev.tidemark.profile.ReadOptions;
+import dev.tidemark.profile.ReadSummary;
+import dev.tidemark.profile.RecordRouter;
+import dev.tidemark.profile.RecordStream;
 import dev.tidemark.schema.Field;
 import dev.tidemark.settings.Settings;
 import java.io.ByteArrayInputStream;

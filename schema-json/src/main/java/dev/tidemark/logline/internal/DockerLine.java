@@ -1,10 +1,9 @@
-package dev.tidemark.internal.read;
+package dev.tidemark.logline.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.bytes.JsonBytes;
 import dev.tidemark.bytes.JsonSyntax;
-import dev.tidemark.internal.json.Lexer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partial whether the container's line goes on in the next one of the same stream, as it does after 16 KiB
  */
-public record DockerLine(boolean stderr, boolean partial, String text) {
+record DockerLine(boolean stderr, boolean partial, String text) {
     /** Returns null for any other line. The bytes are padded as {@link Lexer} requires. */
-    public static @Nullable DockerLine parse(JsonSyntax validator, byte[] bytes, int from, int to) {
-        if (Lexer.skipLiteral(bytes, from, "{\"log\":") < 0 || validator.skipValue(bytes, from, 0) != to) {
+    static @Nullable DockerLine parse(JsonSyntax validator, byte[] bytes, int from, int to) {
+        if (!JsonBytes.startsWith(bytes, from, "{\"log\":") || validator.skipValue(bytes, from, 0) != to) {
             return null;
         }
         String log = member(bytes, from, "log");
@@ -32,7 +31,7 @@ public record DockerLine(boolean stderr, boolean partial, String text) {
         return value == JsonBytes.NONE || bytes[value] != '"' ? null : JsonBytes.text(bytes, value);
     }
 
-    public byte[] bytes() {
+    byte[] bytes() {
         return text.getBytes(UTF_8);
     }
 }

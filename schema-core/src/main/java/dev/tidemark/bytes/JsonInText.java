@@ -1,4 +1,4 @@
-package dev.tidemark.internal.read;
+package dev.tidemark.bytes;
 
 import dev.tidemark.internal.json.Lexer;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
-package dev.tidemark.internal.read;
+package dev.tidemark.bytes;
 
 /** Follows the brackets and strings of text that may be broken, byte by byte. */
-final class Nesting {
-    int depth;
-    boolean inString;
+public final class Nesting {
+    public int depth;
+    public boolean inString;
     private boolean escaped;
 
     /**
      * Takes the next byte, and returns whether it closes a bracket that was opened before this tracker's first byte.
      */
-    boolean take(int c) {
+    public boolean take(int c) {
         if (c == '\n') {
             inString = false;
             escaped = false;
