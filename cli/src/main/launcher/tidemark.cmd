@@ -50,5 +50,5 @@ if not "%tm_options:+UseZGC=%"=="%tm_options%" set "tm_collector="
 if not "%tm_options:+UseShenandoahGC=%"=="%tm_options%" set "tm_collector="
 if not "%tm_options:+UseEpsilonGC=%"=="%tm_options%" set "tm_collector="
 
-"%tm_java%" "@%tm_home%\conf\jvm.options" "-XX:CompileCommandFile=%tm_home%\conf\compiler-commands" %tm_collector% %JAVA_OPTS% -cp "%tm_jars%" dev.tidemark.cli.Main %*
+"%tm_java%" "@%tm_home%\conf\jvm.options" "@%tm_home%\conf\jvm-21.options" "-XX:CompileCommandFile=%tm_home%\conf\compiler-commands" %tm_collector% %JAVA_OPTS% -cp "%tm_jars%" dev.tidemark.cli.Main %*
 exit /b %ERRORLEVEL%

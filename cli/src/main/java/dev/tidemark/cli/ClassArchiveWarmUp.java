@@ -2,6 +2,7 @@ package dev.tidemark.cli;
 
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -23,7 +24,10 @@ final class ClassArchiveWarmUp {
         run("history", "shop", "--store", store);
         run("show", "shop", "--store", store);
         run("land", shop, "--to", Path.of(args[1], "landed").toString());
-        Main.runAndExit(Map.of(), "infer", shop);
+        // The copy is dropped, but making it loads the classes with which every real run reads its environment.
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.clear();
+        Main.runAndExit(environment, "infer", shop);
     }
 
     private static void run(String... args) {

@@ -149,7 +149,7 @@ class ReadCommandsTest {
             infer x --bootstrap-servers localhost:1  | not both
             infer --bootstrap-servers localhost:1    | --topic
             infer x --config nowhere.properties      | nowhere.properties
-            watch x --store memory --set publisher.type=SLACK | available: DEFAULT, FILE, HIVE, KAFKA, LOG, REGISTRY, WEBHOOK
+            watch x --store memory --set publisher.type=SLACK | available: DEFAULT, FILE, GLUE, HIVE, KAFKA, LOG, REGISTRY, WEBHOOK
             watch x --store x/                       | a folder of its own
             copy-store x memory                      | would be gone
             topics --store s3://bucket               | zk://HOST:PORT/ROOT
