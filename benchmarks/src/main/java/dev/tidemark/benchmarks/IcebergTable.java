@@ -1,11 +1,9 @@
 package dev.tidemark.benchmarks;
+import org.apache.commons.io.FileUtils;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.testkit.KafkaBroker;
-import dev.tidemark.testkit.internal.MavenClassPath;
-import dev.tidemark.testkit.internal.Ports;
-import dev.tidemark.testkit.internal.TestFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -34,7 +32,7 @@ final class IcebergTable {
     private IcebergTable() {}
 
     static void run(List<String> inputs) throws Exception {
-        List<Path> connect = MavenClassPath.resolve(IcebergTable.class, "connect-pom.xml");
+        String connect = connectClassPath();
         List<String> files =
                 inputs.stream().filter(input -> !Inputs.isGenerated(input)).toList();
         Table table = new Table("input", "land MB/s", "Connect sink MB/s", "ratio");
@@ -61,8 +59,26 @@ final class IcebergTable {
         }
     }
 
+    /** Kafka Connect is in no module's dependencies, so that only this table downloads it. */
+    private static String connectClassPath() throws Exception {
+        Path list = Checkout.file("connect-classpath");
+        Checkout.run(List.of(
+                "mvn",
+                "--batch-mode",
+                "--file=" + Checkout.ROOT.resolve("benchmarks/src/main/connect/pom.xml"),
+                "-Dmdep.outputFile=" + list,
+                "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath"));
+        return Files.readString(list).strip();
+    }
+
+    private static Path emptyFolder(String name) throws IOException {
+        Path folder = Checkout.file(name).toAbsolutePath();
+        FileUtils.deleteDirectory(folder.toFile());
+        return Files.createDirectory(folder);
+    }
+
     private static double land(String servers, String topic, long count) throws Exception {
-        Path folder = TestFiles.temporaryFolder("land");
+        Path folder = emptyFolder("land");
         try {
             long start = System.nanoTime();
             Checkout.run(List.of(
@@ -82,17 +98,26 @@ final class IcebergTable {
             }
             return seconds;
         } finally {
-            TestFiles.deleteTree(folder);
+            FileUtils.deleteDirectory(folder.toFile());
         }
     }
 
     /** Returns NaN if the sink fails, as it does on a field whose type changes. */
-    private static double sink(List<Path> jars, String servers, String topic, long count) throws Exception {
-        Path folder = TestFiles.temporaryFolder("connect");
+    private static double sink(String classPath, String servers, String topic, long count) throws Exception {
+        Path folder = emptyFolder("connect");
+        // Its tasks would race to create the namespace, and the loser would die. Another table in it prevents that.
+        Checkout.run(List.of(
+                Checkout.TIDEMARK,
+                "land",
+                "--once",
+                Files.writeString(folder.resolve("other.json"), "{}").toString(),
+                "--table=db.other",
+                "--warehouse=" + folder,
+                "--store=" + folder.resolve("store")));
         // The consumer is tuned as ours is. Short commits keep the wait for the last one out of the time.
         Path worker = Files.writeString(folder.resolve("worker.properties"), """
                 bootstrap.servers=%s
-                listeners=http://127.0.0.1:%d
+                listeners=http://127.0.0.1:0
                 plugin.discovery=service_load
                 offset.storage.file.filename=offsets
                 key.converter=org.apache.kafka.connect.converters.ByteArrayConverter
@@ -100,7 +125,7 @@ final class IcebergTable {
                 value.converter.schemas.enable=false
                 consumer.max.poll.records=5000
                 consumer.receive.buffer.bytes=-1
-                """.formatted(servers, Ports.free()));
+                """.formatted(servers));
         Path connector = Files.writeString(folder.resolve("sink.properties"), """
                 name=%1$s
                 connector.class=org.apache.iceberg.connect.IcebergSinkConnector
@@ -112,6 +137,7 @@ final class IcebergTable {
                 iceberg.control.topic=control-%1$s
                 iceberg.control.commit.interval-ms=2000
                 iceberg.kafka.auto.offset.reset=earliest
+                iceberg.catalog=tidemark
                 iceberg.catalog.type=jdbc
                 iceberg.catalog.uri=jdbc:sqlite:%3$s/catalog.db
                 iceberg.catalog.jdbc.busy_timeout=10000
@@ -119,16 +145,10 @@ final class IcebergTable {
                 """.formatted(
                         topic, Math.min(PARTITIONS, Runtime.getRuntime().availableProcessors()), folder));
         Path log = folder.resolve("connect.log");
-        Path logging = Files.writeString(folder.resolve("log4j2.properties"), """
-                appender.out.type=Console
-                appender.out.name=out
-                rootLogger=INFO,out
-                """);
         ProcessBuilder builder = new ProcessBuilder(
                         Checkout.JAVA,
                         HEAP,
                         "-XX:+UseParallelGC",
-                        "-Dlog4j2.configurationFile=" + logging,
                         "org.apache.kafka.connect.cli.ConnectStandalone",
                         worker.toString(),
                         connector.toString())
@@ -136,7 +156,7 @@ final class IcebergTable {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment()
-                .put("CLASSPATH", jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+                .put("CLASSPATH", classPath);
         Process process = builder.start();
         try {
             long start = System.nanoTime();
@@ -149,14 +169,14 @@ final class IcebergTable {
                 if (!process.isAlive()
                         || logged.contains("Task is being killed")
                         || System.nanoTime() - start > PATIENCE.toNanos()) {
-                    System.err.println("The sink failed. Its log ends:\n" + TestFiles.tail(log));
+                    System.err.println("The sink failed. Its log ends:\n" + logged.substring(Math.max(0, logged.length() - 8000)));
                     return Double.NaN;
                 }
             }
             return (System.nanoTime() - start) / 1e9;
         } finally {
             process.destroyForcibly().waitFor();
-            TestFiles.deleteTree(folder);
+            FileUtils.deleteDirectory(folder.toFile());
         }
     }
 

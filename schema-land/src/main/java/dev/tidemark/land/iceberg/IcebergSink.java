@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>Rows are written on the calling threads, so a slow table slows the reading. Every method may throw {@link
+ * <p>A call waits for the rows before it to be written, so a slow table slows the reading. Every method may throw {@link
  * IcebergException}, and after one has, so do all others.
  */
 public final class IcebergSink implements RecordSink, AutoCloseable {
@@ -252,7 +252,7 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     @Override
     public synchronized void close() {
         failure = new IcebergException("The table has been closed");
-        writer.abandon();
+        writer.close();
         expiry.close();
         try {
             if (catalog instanceof Closeable closeable) {

@@ -92,16 +92,19 @@ final class PartitionedFiles<W extends RowFile> {
                 unchecked = 0;
                 if (writer.length() >= targetBytes) {
                     close(partition);
-                    writer = null;
                 }
                 boundMemory();
+                writer = null;
             }
         }
     }
 
     private W writerOf(PartitionKey partition) {
-        if (!open.containsKey(partition) && open.size() == MOST_OPEN) {
-            close(open.keySet().iterator().next());
+        if (!open.containsKey(partition)) {
+            if (open.size() == MOST_OPEN) {
+                close(open.keySet().iterator().next());
+            }
+            boundMemory();
         }
         return open.computeIfAbsent(partition, this::create).writer();
     }
@@ -114,11 +117,17 @@ final class PartitionedFiles<W extends RowFile> {
         return new Open<>(location, writers.apply(table.io().newOutputFile(location), rowGroupBytes));
     }
 
+    /** Ending a row group frees its pages. A wide table's footer and column buffers go only with the file. */
     private void boundMemory() {
-        List<W> all = open.values().stream().map(Open::writer).toList();
-        if (all.size() > 1 && all.stream().mapToLong(RowFile::bufferedBytes).sum() > MOST_BUFFERED) {
-            Collections.max(all, Comparator.comparingLong(RowFile::bufferedBytes))
-                    .flush();
+        while (open.values().stream().mapToLong(file -> file.writer().bufferedBytes()).sum() > MOST_BUFFERED) {
+            Map.Entry<PartitionKey, Open<W>> largest = Collections.max(
+                    open.entrySet(), Comparator.comparingLong(file -> file.getValue().writer().bufferedBytes()));
+            W writer = largest.getValue().writer();
+            long before = writer.bufferedBytes();
+            writer.flush();
+            if (writer.bufferedBytes() > before / 2) {
+                close(largest.getKey());
+            }
         }
     }
 

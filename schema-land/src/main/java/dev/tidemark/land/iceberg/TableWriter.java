@@ -1,5 +1,12 @@
 package dev.tidemark.land.iceberg;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import dev.tidemark.concurrent.Threads;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.counts.Rules;
 import dev.tidemark.export.Warning;
@@ -34,6 +41,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Records wait in memory until there are enough to plan columns from. If the table has those columns, the records go
  * into its open files. Otherwise they are written with the new columns and committed at once, while they are still at
  * hand: a rival may give the same field ids to other columns first, and then they are planned and written again.
+ *
+ * <p>One batch at a time is written to the open files on another thread, while the next is read. Whatever touches the
+ * files waits for that first.
  */
 final class TableWriter {
     /** The first types are the hardest to take back, so they rest on more records. */
@@ -56,7 +66,9 @@ final class TableWriter {
     private final Consumer<Warning> warnings;
     private final Consumer<Landed> onCommit;
     private final List<LandedFiles> files = new ArrayList<>();
-    private final List<RawRecord> waiting = new ArrayList<>();
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.daemons("tidemark-land"));
+    private CompletableFuture<?> writing = CompletableFuture.completedFuture(null);
+    private List<RawRecord> waiting = new ArrayList<>();
     private PathStats counts = new PathStats();
     private long waitingBytes;
     private Moves moves = new Moves();
@@ -119,16 +131,35 @@ final class TableWriter {
 
     private boolean write(boolean commit) {
         TableLayout layout = plan();
+        awaitWriting();
         if (!layout.hasSchemaOf(loaded().layout())) {
             return evolve();
         }
         loaded = new Loaded(loaded().metadata(), layout);
-        if (!waiting.isEmpty()) {
-            (files.isEmpty() ? startFiles(layout) : files.get(0)).write(waiting, clock);
+        boolean due = commit || (!files.isEmpty() && files.get(0).count() >= MOST_FILES);
+        List<RawRecord> batch = takeWaiting();
+        if (!batch.isEmpty()) {
+            LandedFiles open = files.isEmpty() ? startFiles(layout) : files.get(0);
+            writing = CompletableFuture.runAsync(
+                    () -> {
+                        open.write(batch, clock);
+                        release(batch);
+                    },
+                    thread);
         }
-        clearWaiting();
-        boolean due = commit || files.get(0).count() >= MOST_FILES;
-        return !due || finish(commit(layout));
+        if (!due) {
+            return true;
+        }
+        awaitWriting();
+        return finish(commit(layout));
+    }
+
+    private void awaitWriting() {
+        try {
+            writing.join();
+        } catch (CompletionException e) {
+            throw Threads.unchecked(requireNonNull(e.getCause()));
+        }
     }
 
     private boolean evolve() {
@@ -143,7 +174,7 @@ final class TableWriter {
             last.write(waiting, clock);
             Outcome outcome = commit(layout);
             if (outcome != Outcome.SCHEMA_MOVED) {
-                clearWaiting();
+                release(takeWaiting());
                 return finish(outcome);
             }
             files.remove(last);
@@ -243,9 +274,17 @@ final class TableWriter {
         }
     }
 
-    private void clearWaiting() {
+    private List<RawRecord> takeWaiting() {
+        List<RawRecord> taken = waiting;
+        waiting = new ArrayList<>();
+        waitingBytes = 0;
+        counts = new PathStats();
+        return taken;
+    }
+
+    private static void release(List<RawRecord> written) {
         try {
-            for (RawRecord record : waiting) {
+            for (RawRecord record : written) {
                 if (record.refusal() != null && record.refusal().rest() != null) {
                     record.refusal().rest().close();
                 }
@@ -253,13 +292,12 @@ final class TableWriter {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        waiting.clear();
-        waitingBytes = 0;
-        counts = new PathStats();
     }
 
-    /** Deletes the files that no commit can have taken, after a failure. */
-    void abandon() {
+    /** Ends the writing, and deletes the files that no commit can have taken. */
+    void close() {
+        writing.exceptionally(reportedOrMoot -> null).join();
+        thread.shutdown();
         files.forEach(this::delete);
         files.clear();
     }

@@ -1,6 +1,6 @@
 /**
- * Lands records in an Iceberg table, each exactly once. It talks to the table's catalog and writes its files, on the
- * caller's thread, and expires old snapshots on one of its own.
+ * Lands records in an Iceberg table, each exactly once. It talks to the table's catalog on the caller's thread, and has
+ * one thread to write files and one to expire snapshots.
  */
 @NullMarked
 package dev.tidemark.land.iceberg;
