@@ -6,47 +6,41 @@ package dev.tidemark.schema;
  */
 final class FieldPrints {
     static final FieldPrints NONE = new FieldPrints(0);
+    /** The print of the name, whose lowest bit says whether the field is required, and then that of the schema. */
+    static final int WORDS = 4;
 
-    /** For each field: a hash of its name, with 1 in the lowest bit if it is required, and the print of name and schema. */
-    private final long[] words;
-    /** Holds a field's number plus one, or 0. */
+    final long[] words;
+    final Schema[] schemas;
+    /** Holds the index of a field's last word, or 0. */
     private final int[] slots;
 
     FieldPrints(int fields) {
-        words = new long[3 * fields];
+        words = new long[WORDS * fields];
+        schemas = new Schema[fields];
         slots = new int[Math.max(1, 4 * Integer.highestOneBit(fields))];
     }
 
-    void put(int field, long nameHash, boolean required, long high, long low) {
-        words[3 * field] = nameHash << 1 | (required ? 1 : 0);
-        words[3 * field + 1] = high;
-        words[3 * field + 2] = low;
-        int slot = (int) nameHash & (slots.length - 1);
-        while (slots[slot] != 0) {
-            slot = (slot + 1) & (slots.length - 1);
+    void put(int number, long nameHigh, long nameLow, Field field) {
+        int at = WORDS * number;
+        words[at] = nameHigh;
+        words[at + 1] = nameLow << 1 | (field.required() ? 1 : 0);
+        words[at + 2] = field.schema().highPrint;
+        words[at + 3] = field.schema().lowPrint;
+        schemas[number] = field.schema();
+        int slot = (int) nameHigh;
+        while (slots[slot & (slots.length - 1)] != 0) {
+            slot++;
         }
-        slots[slot] = field + 1;
+        slots[slot & (slots.length - 1)] = at + WORDS - 1;
     }
 
-    /** Returns the number of the field whose name has the same hash as that of another struct's field, or -1. */
-    int find(FieldPrints other, int itsField) {
-        long key = other.words[3 * itsField];
-        for (int slot = (int) (key >>> 1); ; slot++) {
-            int field = slots[slot & (slots.length - 1)] - 1;
-            if (field < 0 || (words[3 * field] ^ key) >>> 1 == 0) {
-                return field;
+    /** Returns the index of the field whose first word this is, or a negative number. */
+    int find(long nameHigh) {
+        for (int slot = (int) nameHigh; ; slot++) {
+            int at = slots[slot & (slots.length - 1)] - (WORDS - 1);
+            if (at < 0 || words[at] == nameHigh) {
+                return at;
             }
         }
-    }
-
-    /** Returns 1 or 0. */
-    int required(int field) {
-        return (int) words[3 * field] & 1;
-    }
-
-    /** Returns whether two fields have the same name and schema. */
-    boolean isSame(int field, FieldPrints other, int itsField) {
-        return words[3 * field + 1] == other.words[3 * itsField + 1]
-                && words[3 * field + 2] == other.words[3 * itsField + 2];
     }
 }

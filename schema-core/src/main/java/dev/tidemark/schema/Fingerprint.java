@@ -23,10 +23,9 @@ final class Fingerprint {
         for (int i = 0; i < schema.fields.size(); i++) {
             Field field = schema.fields.get(i);
             add(field.name());
-            long nameHash = high;
-            add(field.schema());
-            schema.fieldPrints.put(i, nameHash, field.required(), high, low);
+            schema.fieldPrints.put(i, high, low, field);
             add(field.required() ? 1 : 0);
+            add(field.schema());
             highSum += high;
             lowSum += low;
             high = HIGH_KEY;

@@ -43,7 +43,7 @@ final class SchemaMerge {
 
     @SuppressWarnings("ReferenceEquality") // A merge that adds nothing returns the same detail.
     private static boolean holdsOther(Schema wide, Schema narrow) {
-        if (higherPin(wide, narrow) != wide.pin || wide.detail.merge(narrow.detail) != wide.detail) {
+        if (higherPin(wide, narrow) != wide.pin || (wide.detail != narrow.detail && wide.detail.merge(narrow.detail) != wide.detail)) {
             return false;
         }
         int allowed = wide.has(Kind.MAP) ? wide.kindBits | KindSet.bit(Kind.STRUCT) : wide.kindBits;
@@ -60,21 +60,23 @@ final class SchemaMerge {
         if (wide.has(Kind.MAP)) {
             return holdsAsValues(wide.mapValue, narrow.fields);
         }
-        FieldPrints known = wide.fieldPrints;
-        FieldPrints met = narrow.fieldPrints;
+        long[] known = wide.fieldPrints.words;
+        long[] met = narrow.fieldPrints.words;
         int required = 0;
-        for (int i = 0, count = narrow.fields.size(); i < count; i++) {
-            int twin = known.find(met, i);
-            if (twin < 0 || !(known.isSame(twin, met, i) || holds(wide.fields.get(twin), narrow.fields.get(i)))) {
+        for (int at = 0; at < met.length; at += FieldPrints.WORDS) {
+            int twin = at < known.length && known[at] == met[at] ? at : wide.fieldPrints.find(met[at]);
+            if (twin < 0 || (known[twin + 1] ^ met[at + 1]) >>> 1 != 0) {
                 return false;
             }
-            required += known.required(twin) & met.required(i);
+            required += (int) (known[twin + 1] & met[at + 1] & 1);
+            if (((known[twin + 2] ^ met[at + 2]) | (known[twin + 3] ^ met[at + 3])) != 0
+                    && !holdsOther(
+                            wide.fieldPrints.schemas[twin / FieldPrints.WORDS],
+                            narrow.fieldPrints.schemas[at / FieldPrints.WORDS])) {
+                return false;
+            }
         }
         return required == wide.requiredFields;
-    }
-
-    private static boolean holds(Field wide, Field narrow) {
-        return wide.name().equals(narrow.name()) && holdsOther(wide.schema(), narrow.schema());
     }
 
     private static boolean holdsAsValues(@Nullable Schema mapValue, List<Field> fields) {

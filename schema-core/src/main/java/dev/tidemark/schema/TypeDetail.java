@@ -68,10 +68,8 @@ public record TypeDetail(
     }
 
     /** Returns this very object if the other adds nothing. */
-    @SuppressWarnings("ReferenceEquality")
     public TypeDetail merge(TypeDetail other) {
-        if (this == other
-                || (holds(other) && (declared || !other.declared) && fileFormat.compareTo(other.fileFormat) >= 0)) {
+        if (holds(other) && (declared || !other.declared) && fileFormat.compareTo(other.fileFormat) >= 0) {
             return this;
         }
         Set<TimeSpelling> both = EnumSet.noneOf(TimeSpelling.class);
