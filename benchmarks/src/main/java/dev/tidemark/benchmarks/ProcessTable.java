@@ -6,9 +6,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code tidemark infer} and the DuckDB command line as whole processes, on one thread and 1 GB. */
+/** {@code tidemark infer} against simdjson and the DuckDB command line, as whole processes on one thread. */
 final class ProcessTable {
-    private static final long BYTES = 1_000_000_000;
+    private static final long BYTES = 2_000_000_000;
+    /** DuckDB gets a part of the bytes, since it would take minutes. It starts at once, so that costs it nothing. */
+    private static final int DUCKDB_SHARE = 10;
+
+    private static final int ROUNDS = 2;
 
     private record Cost(double seconds, double mebibytes) {}
 
@@ -16,28 +20,47 @@ final class ProcessTable {
 
     static void run(List<String> inputs) throws IOException, InterruptedException {
         Table table = new Table(
-                "input", "Tidemark s", "DuckDB s", "ratio", "Tidemark MiB", "DuckDB MiB", "Tidemark s, 2 threads");
+                "input",
+                "Tidemark MB/s",
+                "simdjson MB/s",
+                "ratio",
+                "DuckDB MB/s",
+                "ratio",
+                "Tidemark MiB",
+                "DuckDB MiB");
         for (String input : inputs) {
             byte[] records = Inputs.load(input);
             Path file = Checkout.repeat("large.ndjson", records, BYTES / records.length + 1);
-            Cost ours = infer(file, 1);
+            String[] simdjson = Simdjson.command(file, records);
+            double ours = 0;
+            double parsing = 0;
+            double mebibytes = 0;
+            for (int round = 0; round < ROUNDS; round++) {
+                Cost cost = measure(Checkout.TIDEMARK, "infer", "--threads=1", file.toString());
+                ours = Math.max(ours, speed(file, cost));
+                mebibytes = Math.max(mebibytes, cost.mebibytes);
+                parsing = Math.max(parsing, speed(file, measure(simdjson)));
+            }
+            file = Checkout.repeat("large.ndjson", records, BYTES / DUCKDB_SHARE / records.length + 1);
             String query = "SET threads=1; DESCRIBE SELECT * FROM read_json('"
                     + file.toString().replace("'", "''") + "', sample_size=-1)";
-            Cost theirs = measure("duckdb", "-c", query);
+            Cost duckDb = measure("duckdb", "-c", query);
+            double theirs = speed(file, duckDb);
             table.row(
                     Inputs.label(input),
-                    ours.seconds,
-                    theirs.seconds,
-                    theirs.seconds / ours.seconds,
-                    ours.mebibytes,
-                    theirs.mebibytes,
-                    infer(file, 2).seconds);
+                    ours,
+                    parsing,
+                    ours / parsing,
+                    theirs,
+                    ours / theirs,
+                    mebibytes,
+                    duckDb.mebibytes);
             Files.delete(file);
         }
     }
 
-    private static Cost infer(Path file, int threads) throws IOException, InterruptedException {
-        return measure(Checkout.TIDEMARK, "infer", "--threads=" + threads, file.toString());
+    private static double speed(Path file, Cost cost) throws IOException {
+        return Files.size(file) / 1e6 / cost.seconds;
     }
 
     private static Cost measure(String... command) throws IOException, InterruptedException {

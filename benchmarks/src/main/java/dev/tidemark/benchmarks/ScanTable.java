@@ -26,6 +26,7 @@ final class ScanTable {
                 "Jackson inferrer",
                 "Spark",
                 "simdjson",
+                "ratio to simdjson",
                 "ratio to Jackson",
                 "the same, first pass");
         List<Speeds> files = new ArrayList<>();
@@ -44,6 +45,7 @@ final class ScanTable {
                     speeds.jackson,
                     speeds.spark,
                     speeds.simdjson,
+                    speeds.tidemark / speeds.simdjson,
                     speeds.tidemark / speeds.jackson,
                     firstPass);
         }

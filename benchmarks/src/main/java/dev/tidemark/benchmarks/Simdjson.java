@@ -10,8 +10,19 @@ final class Simdjson {
     private Simdjson() {}
 
     static double megabytesASecond(byte[] records) throws IOException, InterruptedException {
+        return Double.parseDouble(best(records)[0]);
+    }
+
+    /** Returns the command that maps and parses a file of such records, at the batch size that suits them best. */
+    static String[] command(Path file, byte[] records) throws IOException, InterruptedException {
+        return new String[] {program().toString(), file.toString(), best(records)[1]};
+    }
+
+    private static String[] best(byte[] records) throws IOException, InterruptedException {
         Path input = Checkout.repeat("simdjson.ndjson", records, 1);
-        return Double.parseDouble(Checkout.run(List.of(program().toString(), input.toString())));
+        return Checkout.run(List.of(program().toString(), input.toString()))
+                .strip()
+                .split(" ", -1);
     }
 
     private static Path program() throws IOException, InterruptedException {
