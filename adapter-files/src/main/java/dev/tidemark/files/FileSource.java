@@ -1,4 +1,6 @@
 package dev.tidemark.files;
+import dev.tidemark.format.StorageKeys;
+import java.util.Optional;
 
 import dev.tidemark.fs.Locations;
 import dev.tidemark.monitor.ReadLog;
@@ -48,6 +50,8 @@ public final class FileSource implements RecordSource, RecordTap.Feed, RecordSin
 
     /** The files as {@link #infer} listed them, if it found one record on each of their lines. */
     private @Nullable List<String> checked;
+
+    private final StorageSum storage = new StorageSum();
 
     private FileSource(List<FileLocation> roots, Settings settings) {
         if (roots.isEmpty()) {
@@ -108,11 +112,20 @@ public final class FileSource implements RecordSource, RecordTap.Feed, RecordSin
         reader(job(false, null, false)).read(files, batch -> {
             sums.add(batch.profiles());
             tally.add(batch.tally());
+            storage.add(batch);
         });
         checked = isOneRecordALine(tally)
                 ? files.stream().map(range -> stamp(range.file())).toList()
                 : null;
         return sums.take();
+    }
+
+    /**
+     * Returns how the files that {@link #infer} found records in are stored, by {@link StorageKeys}, or nothing if no one
+     * table reads them all.
+     */
+    public Optional<Map<String, String>> storage() {
+        return storage.shared();
     }
 
     @Override

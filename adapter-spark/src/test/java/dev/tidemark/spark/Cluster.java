@@ -1,4 +1,8 @@
 package dev.tidemark.spark;
+import de.siegmar.fastcsv.reader.CsvReader;
+import dev.tidemark.csv.CsvFormat;
+import dev.tidemark.avro.file.AvroFormat;
+import dev.tidemark.parquet.ParquetFormat;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import dev.tidemark.crawler.Crawler;
@@ -64,7 +68,7 @@ final class Cluster {
                             Crawler.class,
                             SchemaMonitor.class,
                             Volume.class,
-                            LakeTable.class,
+                            LakeTable.class, ParquetFormat.class, AvroFormat.class, CsvFormat.class, CsvReader.class,
                             Schema.class)
                     .map(Cluster::home)
                     .collect(Collectors.joining(File.pathSeparator));

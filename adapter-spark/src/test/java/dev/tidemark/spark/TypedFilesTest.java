@@ -1,4 +1,5 @@
 package dev.tidemark.spark;
+import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -100,6 +101,23 @@ class TypedFilesTest {
                 .singleElement()
                 .asString()
                 .endsWith("000001_0 cannot be read: it is cut short");
+    }
+
+    @Test
+    void tasksShareACsvFileAndSparkReadsItByTheExport() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("towns.csv"), "zip;n;N\n" + "00501;1;true\n".repeat(200_000) + "10001;1.5;false\n");
+
+        SparkInference inference = SparkInference.ofPaths(
+                spark, List.of(file.toString()), Settings.defaults().with(SparkSettings.PARTITIONS.key(), "4"));
+
+        assertThat(inference.summary().records()).isEqualTo(200_001);
+        assertThat(spark.read()
+                        .schema(SparkExport.export(inference.schema(), Settings.defaults()).text())
+                        .options(Map.of("header", "true", "sep", ";"))
+                        .csv(file.toString())
+                        .first())
+                .hasToString("[00501,1.0,true]");
     }
 
     @Test

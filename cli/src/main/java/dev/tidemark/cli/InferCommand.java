@@ -1,4 +1,7 @@
 package dev.tidemark.cli;
+import dev.tidemark.files.FileSource;
+import dev.tidemark.schema.Schema;
+import dev.tidemark.table.StorageFormat;
 
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SourceException;
@@ -46,7 +49,7 @@ final class InferCommand extends BaseCommand {
         boolean several =
                 profiles.size() > 1 || settings.find(ReadOptions.SPLIT_BY).isPresent();
         profiles.forEach((topic, profile) ->
-                printer.print(terminal(), settings, topic, profile.schema(), Map.of(), () -> profile, several));
+                printer.print(terminal(), settings, topic, profile.schema(), Map.of(), () -> profile, () -> storageOf(source, profile.schema()), several));
         profiles.forEach((topic, profile) -> warnOfViolations(topic, profile.violations()));
         profiles.forEach((topic, profile) -> SchemaNotices.report(topic, profile, settings, terminal()));
         HintCheck hints = new HintCheck(settings, terminal());
@@ -57,6 +60,17 @@ final class InferCommand extends BaseCommand {
             throw new SourceException("No record was found");
         }
         return readFlags.exitCode(source.summary());
+    }
+
+    private static StorageFormat storageOf(RecordSource source, Schema schema) {
+        StorageFormat declared = StorageFormat.of(schema);
+        if (declared.equals(StorageFormat.JSON) || !(source instanceof FileSource files)) {
+            return declared;
+        }
+        return files.storage()
+                .map(facts -> StorageFormat.of(declared.name(), facts))
+                .orElseThrow(() -> new SourceException("No one table reads these files, since their formats, separators,"
+                        + " headers or Avro schemas differ; 'tidemark crawl --dry-run' on their folder names them"));
     }
 
     private void warnOfViolations(String topic, Violations violations) {

@@ -97,9 +97,7 @@ final class PlanCommand extends BaseCommand {
             Settings settings = TableFlags.withCrawled(given, store, topic, engine);
             SchemaVersion current = StoreFlag.current(store, topic);
             SchemaVersion target = to == null ? current : StoreFlag.numbered(store, current, to);
-            StorageFormat format = CrawledTable.of(store, topic)
-                    .map(CrawledTable::format)
-                    .orElseGet(() -> StorageFormat.of(target.schema()));
+            StorageFormat format = TableFlags.storageOf(store, target);
             if (from != null) {
                 TableScript script = between(engine, earlier(store, current, from, target), target, format, settings);
                 print(script);

@@ -22,16 +22,20 @@ import java.util.stream.Collectors;
  * envelope around the records.
  */
 final class SchemaNotices {
+    private static final String CSV_ADVICE =
+            "; add a text that stands for null, such as NA, to csv.nulls, or hint a column of text as string";
+
     private SchemaNotices() {}
 
     static void report(String topic, Profile profile, Settings settings, Terminal terminal) {
         String name = JsonText.printable(topic);
         PathStats counts = Profiles.counts(profile);
+        boolean isCsv = profile.schema().detail().fileFormat().equals("csv");
         List<String> mixed = new ArrayList<>();
         profile.schema().walk((path, schema, field) -> {
             // HintCheck reports the conflicts at hinted paths.
             if (!schema.isPinned() && !schema.kinds().stream().allMatch(schema::fits)) {
-                mixed.add(name + ": " + path + " has mixed kinds: " + kinds(profile, path, schema));
+                mixed.add(name + ": " + path + " has mixed kinds: " + kinds(profile, path, schema) + (isCsv ? CSV_ADVICE : ""));
             }
             PathStats stats = counts.at(path);
             if (stats != null && schema.detail().declared()) {
@@ -71,10 +75,15 @@ final class SchemaNotices {
         return schema.kinds().stream()
                 .filter(kind -> kind != Kind.NULL)
                 .sorted(Comparator.reverseOrder())
-                .map(kind -> kind + " in " + Words.count(profile.count(path, kind), "value")
+                .map(kind -> kind + share(profile.count(path, kind))
                         + profile.witness(path, kind)
                                 .map(first -> ", first at " + first)
                                 .orElse(""))
                 .collect(Collectors.joining("; "));
+    }
+
+    /** A file may declare a kind and not count its values. */
+    private static String share(long values) {
+        return values == 0 ? "" : " in " + Words.count(values, "value");
     }
 }

@@ -1,4 +1,5 @@
 package dev.tidemark.cli;
+import dev.tidemark.table.StorageFormat;
 
 import dev.tidemark.avro.AvroExport;
 import dev.tidemark.export.Export;
@@ -58,6 +59,7 @@ final class SchemaPrinter {
      * Prints a topic's schema.
      *
      * @param profile supplies the topic's counts, and is called only if the output needs them
+     * @param storage supplies how its files are stored, likewise
      * @param oneOfSeveral whether the output must say which topic it is
      */
     void print(
@@ -67,8 +69,9 @@ final class SchemaPrinter {
             Schema schema,
             Map<SchemaPath, Note> notes,
             Supplier<Profile> profile,
+            Supplier<StorageFormat> storage,
             boolean oneOfSeveral) {
-        Export export = export(settings, topic, schema, notes, profile);
+        Export export = export(settings, topic, schema, notes, profile, storage);
         String name = JsonText.printable(topic);
         terminal.print(oneOfSeveral ? labelled(topic, export.text()) : export.text());
         export.text()
@@ -85,7 +88,7 @@ final class SchemaPrinter {
     }
 
     private Export export(
-            Settings settings, String topic, Schema schema, Map<SchemaPath, Note> notes, Supplier<Profile> profile) {
+            Settings settings, String topic, Schema schema, Map<SchemaPath, Note> notes, Supplier<Profile> profile, Supplier<StorageFormat> storage) {
         boolean formats = settings.get(ReadOptions.DETECT);
         return switch (format) {
             case TREE ->
@@ -99,7 +102,7 @@ final class SchemaPrinter {
                         ? JsonSchemaExport.export(schema, notes, profile.get()::format)
                         : JsonSchemaExport.export(schema, notes);
             case AVRO -> AvroExport.export(schema, notes, settings);
-            case HIVE -> HiveExport.export(schema, topic, notes, settings);
+            case HIVE -> HiveExport.export(schema, topic, notes, storage.get(), settings);
             case SPARK -> SparkExport.export(schema, notes, settings);
         };
     }

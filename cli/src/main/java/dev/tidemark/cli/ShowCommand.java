@@ -77,6 +77,7 @@ final class ShowCommand extends BaseCommand {
                     shown.schema(),
                     TopicNotes.of(store, topic).read(),
                     counts,
+                    () -> TableFlags.storageOf(store, shown),
                     false);
         }
         return ExitCode.DONE;

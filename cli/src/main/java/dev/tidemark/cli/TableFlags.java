@@ -1,4 +1,6 @@
 package dev.tidemark.cli;
+import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.table.StorageFormat;
 
 import dev.tidemark.crawler.CrawledTable;
 import dev.tidemark.settings.Settings;
@@ -73,6 +75,13 @@ final class TableFlags {
         return settings.keys().contains(engine.key(PARTITIONS))
                 ? located
                 : located.with(engine.key(PARTITIONS), String.join(",", table.partitionKeys()), "the crawl");
+    }
+
+    /** Returns how the files of a version are stored, as far as a crawl or its schema tells. */
+    static StorageFormat storageOf(SchemaStore store, SchemaVersion version) {
+        return CrawledTable.of(store, version.topic())
+                .map(table -> table.format().asOf(version.schema()))
+                .orElseGet(() -> StorageFormat.of(version.schema()));
     }
 
     void addTo(Flags flags, SqlEngine engine) {

@@ -146,6 +146,30 @@ class BinaryFormatsTest {
                 .doesNotContain("JsonSerDe");
     }
 
+    @Test
+    void anExportDeclaresNoColumnThatSomeFileWouldFail() throws IOException {
+        put("1.parquet", bytes("orders-b"));
+        Path orders = put("2.parquet", bytes("orders-text")).getParent();
+
+        Run hive = Run.of("infer", orders, "--format", "hive");
+
+        assertThat(hive.result()).contains("`price`").doesNotContain("`day`");
+        assertThat(hive.err()).contains("$.day: is left out");
+        assertThat(Run.of("infer", orders, "--format", "spark").err()).contains("fails on files that declare");
+    }
+
+    @Test
+    void theTableOfAnExportHasTheSchemaOfItsAvroFiles() throws IOException {
+        Path orders = put("1.avro", bytes("fastavro.avro")).getParent();
+        stored("crawl", orders.getParent()).result();
+
+        assertThat(Run.of("infer", orders, "--format", "hive", "--location", "file:" + orders)
+                        .result())
+                .contains("AvroSerDe", "avro.schema.literal")
+                .isEqualTo(stored("show", "orders", "--format", "hive", "--location", "file:" + orders)
+                        .result());
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"infer", "crawl"})
     void badFilesAreNamedAndTheRestIsRead(String command) throws IOException {

@@ -163,4 +163,33 @@ class PlanCommandTest {
         assertThat(unknown.out()).isEmpty();
         assertThat(unknown.err()).contains("crawl their folder");
     }
+
+    @Test
+    void aTableOfCsvIsExportedWithItsLayoutOrNotAtAll() throws IOException {
+        Path data = Files.createDirectories(folder.resolve("lake/zips"));
+        Path store = folder.resolve("store");
+        Files.writeString(data.resolve("a.csv"), "zip;unused;people\n00501;;12\n");
+        Run.of("crawl", data.getParent(), "--store", store).result();
+        Files.writeString(data.resolve("b.csv"), "zip;unused;people;area\n00502;;13;1.5\n");
+        Run.of("crawl", data.getParent(), "--store", store).result();
+        Run.of("watch", "--once", data, "--topic", "watched", "--store", store).result();
+
+        String columns = "`zip` STRING,\n  `unused` STRING,\n  `people` BIGINT";
+        String shown = Run.of("show", "zips", "--store", store, "--format", "hive").result();
+        assertThat(shown)
+                .contains(columns + ",\n  `area` DOUBLE\n)", "LazySimpleSerDe", "'skip.header.line.count'='1'")
+                .isEqualTo(Run.of("infer", data, "--format", "hive", "--location", "file:" + data).result());
+        assertThat(Run.of("show", "zips", "--store", store, "--format", "hive", "--version", 1).result())
+                .contains(columns + "\n)");
+
+        Files.writeString(data.resolve("c.csv"), "people,zip\n14,00503\n");
+        Map.of(
+                        Run.of("infer", data, "--format", "hive"), "No one table reads these files",
+                        Run.of("show", "watched", "--store", store, "--format", "hive"), "crawl their folder")
+                .forEach((run, reason) -> {
+                    assertThat(run.exit()).isNotZero();
+                    assertThat(run.out()).isEmpty();
+                    assertThat(run.err()).contains(reason);
+                });
+    }
 }

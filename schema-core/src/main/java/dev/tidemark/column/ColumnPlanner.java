@@ -146,7 +146,8 @@ public final class ColumnPlanner {
         }
         if (isText(schema)) {
             if (!schema.isPinned() && Family.isMixed(schema)) {
-                warn(path, "holds " + list(kinds(schema)) + ", so it is text");
+                String limit = schema.detail().declared() ? ", which fails on files that declare another type" : "";
+                warn(path, "holds " + list(kinds(schema)) + ", so it is text" + limit);
             }
             return Scalar.STRING;
         }

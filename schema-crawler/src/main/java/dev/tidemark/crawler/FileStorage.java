@@ -28,19 +28,7 @@ record FileStorage(Map<String, String> facts) {
     }
 
     StorageFormat forCatalog(FileFormat format, Layout table) {
-        String schema =
-                facts.isEmpty() ? null : format.without(facts, table.keys()).get(StorageKeys.AVRO_SCHEMA);
-        if (schema != null) {
-            return new StorageFormat.Avro(schema);
-        }
-        String columns = facts.get(StorageKeys.COLUMNS);
-        return columns == null
-                ? new StorageFormat.Plain(format.name())
-                : new StorageFormat.Csv(
-                        facts.getOrDefault(StorageKeys.SEPARATOR, ",").charAt(0),
-                        facts.containsKey(StorageKeys.QUOTED),
-                        Integer.parseInt(facts.getOrDefault(StorageKeys.SKIPPED_LINES, "0")),
-                        List.of(columns.split("\n", -1)));
+        return StorageFormat.of(format.name(), facts).without(table.keys());
     }
 
     JsonObject toJson() {

@@ -1,4 +1,5 @@
 package dev.tidemark.csv;
+import java.util.TreeSet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -37,7 +38,7 @@ record CsvLayout(
         List<String> header,
         List<String> doubts) {
     private static final Pattern EXCEL_SEPARATOR = Pattern.compile("(?i)(\u00ef\u00bb\u00bf)?\"?sep=(.)\"?\\2*[\r\n]");
-    private static final Pattern BREAKS = Pattern.compile("[\r\n]+");
+    private static final Pattern BREAKS = Pattern.compile("\\p{Cntrl}+");
 
     /**
      * Finds the layout, unless there is no row yet.
@@ -154,10 +155,11 @@ record CsvLayout(
         return names;
     }
 
-    /** Names the columns that have no name, and numbers those that repeat one. */
+    /** Names the columns that have no name, and numbers those that repeat one in any case, since engines ignore that. */
     private static List<String> distinct(List<String> names, int width) {
-        Set<String> given = new HashSet<>(names);
-        Set<String> taken = new HashSet<>();
+        Set<String> given = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        given.addAll(names);
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Map<String, Integer> copies = new HashMap<>();
         List<String> columns = new ArrayList<>();
         for (int column = 0; column < width; column++) {

@@ -224,6 +224,7 @@ class CsvFormatTest {
     @Test
     void headersThatAreUnusualStillNameEachColumnOnce() throws IOException {
         assertThat(read(",a,a,a_2\n0,1,2,3\n").schema()).isEqualTo("col0:integer a:integer a_3:integer a_2:integer");
+        assertThat(read("a,A,\"b\tc\"\n0,1,2\n").schema()).isEqualTo("a:integer A_2:integer b c:integer");
         assertThat(read(",a\n0,1\n1,2\n").schema()).isEqualTo("col0:integer a:integer");
         assertThat(read("land,2024,2025\nse,10,11\n").schema()).isEqualTo("land:string 2024:integer 2025:integer");
         assertThat(read("id\n1\n2\n").schema()).isEqualTo("id:integer");

@@ -1,4 +1,9 @@
 package dev.tidemark.table;
+import java.util.TreeSet;
+import java.util.Set;
+import dev.tidemark.format.FileFormats;
+import dev.tidemark.format.StorageKeys;
+import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,6 +21,32 @@ public sealed interface StorageFormat {
         return schema.detail().fileFormat().isEmpty()
                 ? JSON
                 : new Plain(schema.detail().fileFormat());
+    }
+
+    /** Returns a format as its reader has {@linkplain StorageKeys described} some files. */
+    static StorageFormat of(String name, Map<String, String> facts) {
+        String schema = facts.get(StorageKeys.AVRO_SCHEMA);
+        if (schema != null) {
+            return new Avro(schema);
+        }
+        String columns = facts.get(StorageKeys.COLUMNS);
+        return columns == null
+                ? new Plain(name)
+                : new Csv(
+                        facts.getOrDefault(StorageKeys.SEPARATOR, ",").charAt(0),
+                        facts.containsKey(StorageKeys.QUOTED),
+                        Integer.parseInt(facts.getOrDefault(StorageKeys.SKIPPED_LINES, "0")),
+                        List.of(columns.split("\n", -1)));
+    }
+
+    /** Returns the format of a table that takes some of the files' top-level fields from its folders' names. */
+    default StorageFormat without(List<String> partitionKeys) {
+        return this;
+    }
+
+    /** Returns the format as it was when the files had an earlier schema, as far as that tells. */
+    default StorageFormat asOf(Schema earlier) {
+        return this;
     }
 
     /** Returns the name of the file format's plug-in, such as {@code parquet}. */
@@ -41,6 +72,13 @@ public sealed interface StorageFormat {
         }
 
         @Override
+        public StorageFormat without(List<String> partitionKeys) {
+            return FileFormats.named(name())
+                    .map(format -> of(name(), format.without(Map.of(StorageKeys.AVRO_SCHEMA, schema), partitionKeys)))
+                    .orElse(this);
+        }
+
+        @Override
         public String mark() {
             return "avro " + UUID.nameUUIDFromBytes(schema.getBytes(UTF_8));
         }
@@ -61,6 +99,18 @@ public sealed interface StorageFormat {
         @Override
         public String name() {
             return "csv";
+        }
+
+        /** Columns are only ever added at the end. */
+        @Override
+        public StorageFormat asOf(Schema earlier) {
+            Set<String> keys = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+            earlier.fields().forEach(field -> keys.add(field.name()));
+            int count = columns.size();
+            while (count > 0 && !keys.contains(columns.get(count - 1))) {
+                count--;
+            }
+            return count == 0 ? this : new Csv(separator, quoted, skippedLines, columns.subList(0, count));
         }
 
         @Override

@@ -244,13 +244,7 @@ public final class TablePlanner<E extends Exception> {
 
     private ColumnPlan columns(
             List<Column> existing, List<PartitionKey> keys, TableDialect dialect, boolean changesFormat) {
-        if (request.format() instanceof Csv csv) {
-            return new CsvColumns(csv, schema, dialect).plan(existing, keys, changesFormat);
-        }
-        ColumnPlan plan = ColumnEvolution.plan(schema, existing, keys, dialect, policy.conflicts());
-        return request.format().equals(StorageFormat.JSON)
-                ? plan
-                : TypedFileColumns.restrict(plan, schema, existing, dialect);
+        return TableColumns.plan(schema, request.format(), existing, keys, dialect, policy.conflicts(), changesFormat);
     }
 
     /** Engines need Avro's own schema, and the separator and order of CSV, none of which a version holds. */

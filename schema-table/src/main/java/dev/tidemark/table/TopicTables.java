@@ -27,7 +27,7 @@ public final class TopicTables {
     }
 
     /** Returns the topic's part of its table's name: {@code Web.Clicks} becomes {@code web_clicks}. */
-    static String usualName(String topic) {
+    public static String usualName(String topic) {
         String name = topic.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "_");
         return name.substring(0, Math.min(name.length(), LONGEST_NAME));
     }

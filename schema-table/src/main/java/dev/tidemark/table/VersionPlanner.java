@@ -68,22 +68,7 @@ public final class VersionPlanner {
     }
 
     private TablePlan plan(SchemaVersion version, OneTable catalog) {
-        return TablePlanner.plan(new TableRequest(policy, version, null, null, false, formatOf(version)), catalog);
-    }
-
-    /** The columns of CSV are listed as they are now, so those that came after a version are cut off. */
-    private StorageFormat formatOf(SchemaVersion version) {
-        if (!(format instanceof StorageFormat.Csv csv)) {
-            return format;
-        }
-        Set<String> keys = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        version.schema().fields().forEach(field -> keys.add(field.name()));
-        int count = csv.columns().size();
-        while (count > 0 && !keys.contains(csv.columns().get(count - 1))) {
-            count--;
-        }
-        return new StorageFormat.Csv(
-                csv.separator(), csv.quoted(), csv.skippedLines(), csv.columns().subList(0, count));
+        return TablePlanner.plan(new TableRequest(policy, version, null, null, false, format.asOf(version.schema())), catalog);
     }
 
     /** A catalog that has at most one table, under whatever name is asked for. It is only read. */

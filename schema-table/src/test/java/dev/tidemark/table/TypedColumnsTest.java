@@ -64,4 +64,24 @@ class TypedColumnsTest {
                         .columns())
                 .isEqualTo(plan.columns());
     }
+
+    @ParameterizedTest
+    @CsvSource({"long, true", "string, false"})
+    void namesThatDifferInCaseShareAColumnOfParquetOnlyIfItReadsBoth(String second, boolean shared) {
+        Schema twins = Schema.builder()
+                .kind(Kind.STRUCT)
+                .detail(TypeDetail.DECLARED)
+                .field("id", field("integer").build(), false)
+                .field("ID", field(second).build(), false)
+                .build();
+        TableDialect lowerCase = MemoryCatalog.DIALECT;
+
+        for (Schema schema : List.of(twins, Schema.builder().field("in", twins, true).build())) {
+            ColumnPlan plan =
+                    TableColumns.ofNewTable(schema, StorageFormat.PARQUET, List.of(), lowerCase, Conflicts.STRING);
+
+            assertThat(plan.columns()).hasSize(shared ? 1 : 0);
+            assertThat(plan.refusals()).hasSize(shared ? 0 : 1);
+        }
+    }
 }

@@ -51,7 +51,7 @@ class CrawlOnGlueTest {
         crawl(lake.evolve().roots(), "lake");
 
         assertThat(tables("lake"))
-                .containsExactlyInAnyOrder("clicks", "countries", "exports", "orders", "products", "sensors");
+                .containsExactlyInAnyOrder("clicks", "countries", "orders", "products", "sensors");
         assertThat(partitions("lake", "orders"))
                 .containsExactlyInAnyOrder("2026-01-05", "2026-01-06", "2026-01-07", "a/b: c");
         assertThat(Glue.partitions("lake", "orders"))

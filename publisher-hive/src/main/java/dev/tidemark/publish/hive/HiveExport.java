@@ -1,4 +1,7 @@
 package dev.tidemark.publish.hive;
+import dev.tidemark.settings.SettingException;
+import dev.tidemark.table.PartitionKey;
+import dev.tidemark.table.TableColumns;
 
 import dev.tidemark.column.SchemaComments;
 import dev.tidemark.column.TypeText;
@@ -37,28 +40,43 @@ public final class HiveExport {
 
     /** Exports a topic's schema with its notes as the comments of the table and its columns. */
     public static Export export(Schema schema, String topic, Map<SchemaPath, Note> notes, Settings settings) {
+        return export(schema, topic, notes, StorageFormat.of(schema), settings);
+    }
+
+    /**
+     * Exports the table over files of a format that the schema does not tell in full, as a crawl found it.
+     *
+     * @throws SettingException if no table can be declared over such files
+     */
+    public static Export export(
+            Schema schema, String topic, Map<SchemaPath, Note> notes, StorageFormat format, Settings settings) {
         TableOptions options = new TableOptions(settings);
         TablePolicy policy = options.policy;
-        ColumnPlan plan = ColumnEvolution.plan(schema, List.of(), policy.keys(), options.dialect, policy.conflicts());
+        ColumnPlan plan = TableColumns.ofNewTable(schema, format, policy.keys(), options.dialect, policy.conflicts());
+        if (plan.columns().isEmpty() && !format.equals(StorageFormat.JSON)) {
+            throw new SettingException("No field of the " + format.name() + " files can be a column in Hive");
+        }
         TableState table =
                 TableState.planned(plan.columns(), policy.keys(), policy.locationOf(topic), Map.of(), options.dialect);
         List<Warning> warnings = new ArrayList<>(plan.warnings());
+        warnings.addAll(plan.refusals());
         if (table.wholeRecords()) {
             warnings.add(TableState.AS_TEXT);
         }
-        if (StorageFormat.of(schema).name().equals("avro")) {
+        if (format.equals(new StorageFormat.Plain("avro"))) {
             warnings.add(new Warning(
                     SchemaPath.root(),
                     "Hive reads no Avro field with a capital in its name unless the table has"
-                            + " the files' schema in avro.schema.literal; a crawl sets that"));
+                            + " the files' schema in avro.schema.literal; 'tidemark infer' on the files gives that"));
         }
         CommentPlan comments = CommentPlan.of(SchemaComments.within(schema, notes), table);
         warnings.addAll(comments.warnings());
         TableName name = policy.names(topic).get(0);
         List<String> statements = new ArrayList<>(options.prelude);
+        StorageFormat stored = format.without(policy.keys().stream().map(PartitionKey::name).toList());
         statements.add(new HiveSql(
                         options.namesDatabase ? name.quoted() : TypeText.quote(name.table()), options.serde, options)
-                .createTable(new CreateTable(table, StorageFormat.of(schema), false), Map.of(), comments.changes()));
+                .createTable(new CreateTable(table, stored, false), Map.of(), comments.changes()));
         String script = TableSql.script(statements);
         String shown = settings.redact(script);
         if (!shown.equals(script)) {

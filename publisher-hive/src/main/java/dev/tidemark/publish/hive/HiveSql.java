@@ -1,4 +1,5 @@
 package dev.tidemark.publish.hive;
+import dev.tidemark.settings.SettingException;
 
 import static dev.tidemark.column.TypeText.literal;
 
@@ -70,9 +71,13 @@ final class HiveSql extends TableDdl {
             all.putAll(properties);
             return createExternalTable(step.table(), rowFormat(serde, serde.parameters()), all, comments);
         }
-        String rowFormat = format.equals("parquet") || format.equals("avro")
-                ? "STORED AS " + format.toUpperCase(Locale.ROOT)
-                : "ROW FORMAT SERDE " + literal(options.serdeOf(step.table())) + "\nSTORED AS " + options.storage;
+        String rowFormat = switch (format) {
+            case "json" -> "ROW FORMAT SERDE " + literal(options.serdeOf(step.table())) + "\nSTORED AS " + options.storage;
+            case "parquet", "avro" -> "STORED AS " + format.toUpperCase(Locale.ROOT);
+            case "csv" -> throw new SettingException("A table over CSV needs the files' layout, which a watch does not"
+                    + " keep; crawl their folder, or run 'tidemark infer --format hive' on it");
+            default -> throw new SettingException("Hive has no SerDe for " + format + " files");
+        };
         return createExternalTable(step.table(), rowFormat, properties, comments);
     }
 

@@ -1,4 +1,6 @@
 package dev.tidemark.table.spark;
+import dev.tidemark.table.TopicTables;
+import dev.tidemark.table.TablePolicy;
 
 import dev.tidemark.column.SparkDialect;
 import dev.tidemark.settings.Settings;
@@ -15,7 +17,9 @@ public final class SparkPlan {
     /** Plans with no catalog, as {@link VersionPlanner#plan} does. */
     public static TableScript between(
             List<SchemaVersion> earlier, SchemaVersion later, StorageFormat format, Settings settings) {
-        CatalogOptions options = new CatalogOptions(settings);
+        // A plan is for one table, so its location need not differ by topic.
+        String table = settings.get(CatalogOptions.TABLE).replace(TablePolicy.TOPIC, TopicTables.usualName(later.topic()));
+        CatalogOptions options = new CatalogOptions(settings.with(CatalogOptions.TABLE.key(), table));
         SparkTableDialect dialect = new SparkTableDialect(
                 new SparkDialect(true, settings.get(SparkDialect.CASE_SENSITIVE)),
                 options.isBuiltIn(),

@@ -8,6 +8,12 @@
   <packaging>pom</packaging>
 
   <dependencies>
+    <!-- Maven would choose an older one than jackson-databind needs, which then fails in the client of S3. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.16.1</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-exec</artifactId>
