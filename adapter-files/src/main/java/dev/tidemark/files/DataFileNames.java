@@ -1,4 +1,5 @@
 package dev.tidemark.files;
+import dev.tidemark.settings.Settings;
 
 import dev.tidemark.format.FileFormat;
 import dev.tidemark.format.FileFormats;
@@ -15,6 +16,8 @@ public final class DataFileNames {
             "(?i)(?<=.)(\\.(nd|geo)?jsonl?|\\.log|\\.txt|\\.[ct]sv|\\.avro|\\.parquet)?(\\.(" + Codec.ENDINGS + "))*$");
 
     private static final Pattern ROTATED = Pattern.compile("(\\w+[-_])?\\d[-\\d_t:]*");
+
+    private static final Pattern PROSE = Pattern.compile("(?i)(^|/)(readme|license)[^/]*$|\\.md$");
 
     private DataFileNames() {}
 
@@ -52,9 +55,20 @@ public final class DataFileNames {
         return ROTATED.matcher(ending).matches() ? ending(RotatedName.originOf(name)) : ending;
     }
 
-    /** As {@link #format(String)}, but the first bytes decide where no format claims the name, as with Hive's {@code 000000_0}. */
-    public static FileFormat format(String name, FileFormat.Bytes file) throws IOException {
-        return showsFormat(name) ? format(name) : FileFormats.ofContent(file);
+    /**
+     * As {@link #format(String)}, but the first bytes decide where no format claims the name, as with Hive's {@code
+     * 000000_0}. If they show neither a binary format nor JSON, {@link FileFormats#CHOSEN} does.
+     */
+    static FileFormat format(String name, FileFormat.Bytes file, Settings settings) throws IOException {
+        if (showsFormat(name)) {
+            return format(name);
+        }
+        byte[] start = file.at(0, FileFormats.START_BYTES);
+        FileFormat found = FileFormats.ofContent(start);
+        boolean looksLikeJson = start.length > 0 && (start[0] == '{' || start[0] == '[');
+        return found.equals(FileFormats.JSON) && !looksLikeJson && !PROSE.matcher(name).find()
+                ? settings.find(FileFormats.CHOSEN).filter(chosen -> chosen.signatures().isEmpty()).orElse(found)
+                : found;
     }
 
     /**

@@ -1,4 +1,5 @@
 package dev.tidemark.files;
+import dev.tidemark.format.FileFormats;
 import dev.tidemark.format.StorageKeys;
 import java.util.Optional;
 
@@ -86,7 +87,7 @@ public final class FileSource implements RecordSource, RecordTap.Feed, RecordSin
     /** Returns the settings that are particular to files. */
     public static List<Setting<?>> settings() {
         return List.of(
-                ReadOptions.THREADS, TOPIC, FormatChoice.FORMAT, FileWatch.POLL_INTERVAL, RemoteListing.FULL_INTERVAL);
+                ReadOptions.THREADS, TOPIC, FileFormats.CHOSEN, FileWatch.POLL_INTERVAL, RemoteListing.FULL_INTERVAL);
     }
 
     /** Leaves a file or folder out of the folders that are read, such as a store or a changelog that lies among them. */

@@ -28,12 +28,6 @@ import org.jspecify.annotations.Nullable;
  * JSON for a while. Not thread-safe.
  */
 public final class FormatChoice {
-    static final Setting<FileFormat> FORMAT = Setting.of(
-            "files.format",
-            "the name of a file format",
-            FormatChoice::parse,
-            "Reads only the files of this format in a folder: `json`, `csv`, `parquet` or `avro`. By default, its JSON if it has any, and otherwise the rest.");
-
     private static final Set<String> JSON_ENDINGS = Set.of("json", "jsonl", "ndjson", "geojson");
     private static final Pattern RECORD_START = Pattern.compile("(?m)^[ \\t\\[\uFEFF\u001e]*+\\{\\s*+\"");
     private static final Pattern ID =
@@ -61,14 +55,9 @@ public final class FormatChoice {
         this.warnings = warnings;
     }
 
-    private static FileFormat parse(String name) {
-        return FileFormats.named(name.toLowerCase(Locale.ROOT))
-                .orElseThrow(() -> new IllegalArgumentException("no plug-in on the class path has that name"));
-    }
-
     /** Returns the files to read, in their order. */
     public <F> List<F> among(List<F> files, Function<F, String> names, Opener<F> opener) {
-        FileFormat wanted = settings.find(FORMAT).orElse(null);
+        FileFormat wanted = settings.find(FileFormats.CHOSEN).orElse(null);
         if (wanted != null) {
             return files.stream()
                     .filter(file -> formatOf(file, names.apply(file), opener).equals(wanted))
@@ -90,7 +79,7 @@ public final class FormatChoice {
             warnings.accept(JsonText.printable(
                     folder + " is read " + (takesJson ? "for its JSON alone" : "for its other formats")
                             + ", without " + names.apply(left.get(0))
-                            + (left.size() > 1 ? " and " + (left.size() - 1) + " more" : "") + "; " + FORMAT.key()
+                            + (left.size() > 1 ? " and " + (left.size() - 1) + " more" : "") + "; " + FileFormats.CHOSEN.key()
                             + " chooses a format"));
         }
         return takesJson ? json : others;
@@ -108,7 +97,7 @@ public final class FormatChoice {
         }
         try (InputStream raw = opener.open(file)) {
             byte[] start = raw.readNBytes(FileFormats.START_BYTES);
-            FileFormat format = FileFormats.ofContent((offset, most) -> start);
+            FileFormat format = DataFileNames.format(name, (offset, most) -> start, settings);
             if (start.length == FileFormats.START_BYTES) {
                 formatsByPattern.put(pattern, format);
             }

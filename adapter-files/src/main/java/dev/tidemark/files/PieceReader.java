@@ -74,7 +74,7 @@ final class PieceReader {
         Batch run() {
             try (RawInput raw = RawInput.open(file, job.log(), this::handOver)) {
                 try {
-                    FileFormat format = raw.format();
+                    FileFormat format = raw.format(job.options().given());
                     if (!format.equals(DataFileNames.format(file.name()))) {
                         router.describe(StorageKeys.FORMAT, format.name());
                     }

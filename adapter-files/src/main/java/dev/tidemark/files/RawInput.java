@@ -1,4 +1,5 @@
 package dev.tidemark.files;
+import dev.tidemark.settings.Settings;
 
 import dev.tidemark.format.FileFormat;
 import dev.tidemark.format.FileFormats;
@@ -69,12 +70,12 @@ final class RawInput extends FilterInputStream {
     }
 
     /** Returns the format that the file's name or its first bytes show. Call it before reading. */
-    FileFormat format() throws IOException {
+    FileFormat format(Settings settings) throws IOException {
         return DataFileNames.format(file.name(), (offset, most) -> {
             byte[] signature = peek(Decoding.SIGNATURE_BYTES);
             // A pipe that has sent one short record may send no more for a long time.
             return signature.length == 0 || signature[0] == '{' || signature[0] == '[' ? signature : peek(most);
-        });
+        }, settings);
     }
 
     /** Returns the size that the file has now, which may not be the one that was listed. */

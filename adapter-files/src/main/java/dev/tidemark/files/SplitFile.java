@@ -63,7 +63,7 @@ public final class SplitFile {
         Bookmark start = Bookmark.START;
         FileFormat.Reader records = null;
         try {
-            FileFormat format = DataFileNames.format(source.name(), this::bytesAt);
+            FileFormat format = DataFileNames.format(source.name(), this::bytesAt, options.given());
             FileFormat.Cuts cuts = from == 0 && to == END ? null : cuts(format);
             Bookmark found = from == 0 ? start : cuts == null ? null : cuts.first(from, to);
             if (found == null) {

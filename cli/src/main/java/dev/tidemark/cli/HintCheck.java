@@ -26,6 +26,10 @@ final class HintCheck {
     void warnOfConflicts(String topic, Schema schema) {
         for (SchemaPath path : hinted) {
             Schema pinned = schema.at(path).orElse(Schema.empty());
+            String unused = JsonText.printable(topic) + ": the hint for " + path + " is not used, since the files declare its type";
+            if (pinned.detail().declared() && !pinned.isPinned() && reported.add(unused)) {
+                terminal.warn(unused);
+            }
             for (Kind kind : pinned.kinds()) {
                 String warning = JsonText.printable(topic) + ": CONFLICT at " + path + ": it is hinted " + pinned.type()
                         + ", but holds " + kind;

@@ -1,4 +1,5 @@
 package dev.tidemark.cli;
+import org.jspecify.annotations.Nullable;
 
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.profile.Profile;
@@ -34,7 +35,7 @@ final class SchemaNotices {
         List<String> mixed = new ArrayList<>();
         profile.schema().walk((path, schema, field) -> {
             // HintCheck reports the conflicts at hinted paths.
-            if (!schema.isPinned() && !schema.kinds().stream().allMatch(schema::fits)) {
+            if (!schema.isPinned() && !schema.kinds().stream().allMatch(schema::fits) && !(isCsv && isMostlyText(counts.at(path)))) {
                 mixed.add(name + ": " + path + " has mixed kinds: " + kinds(profile, path, schema) + (isCsv ? CSV_ADVICE : ""));
             }
             PathStats stats = counts.at(path);
@@ -85,5 +86,10 @@ final class SchemaNotices {
     /** A file may declare a kind and not count its values. */
     private static String share(long values) {
         return values == 0 ? "" : " in " + Words.count(values, "value");
+    }
+
+    /** In CSV, a column of text may well hold a few values that look like numbers. */
+    private static boolean isMostlyText(@Nullable PathStats column) {
+        return column != null && 2 * column.count(Kind.STRING) > column.values() - column.count(Kind.NULL);
     }
 }

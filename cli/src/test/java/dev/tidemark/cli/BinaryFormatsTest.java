@@ -147,6 +147,14 @@ class BinaryFormatsTest {
     }
 
     @Test
+    void aHintDoesNotChangeHowAColumnIsStored() {
+        Run run = Run.of("infer", written.resolve("orders-b"), "--format", "hive", "--hint", "$.id=string");
+
+        assertThat(run.result()).contains("`id` INT,");
+        assertThat(run.err()).contains("the hint for $.id is not used");
+    }
+
+    @Test
     void anExportDeclaresNoColumnThatSomeFileWouldFail() throws IOException {
         put("1.parquet", bytes("orders-b"));
         Path orders = put("2.parquet", bytes("orders-text")).getParent();

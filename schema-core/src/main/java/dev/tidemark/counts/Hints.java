@@ -1,4 +1,5 @@
 package dev.tidemark.counts;
+import dev.tidemark.schema.TypeDetail;
 
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
@@ -79,6 +80,12 @@ public final class Hints {
         return type;
     }
 
+    /** A type that a file declares is how its values are stored, so it yields only to a hint that is checked against it. */
+    @Nullable
+    Kind typeFor(TypeDetail seen) {
+        return type != null && seen.declared() && !type.isDateOrTimestamp() ? null : type;
+    }
+
     public Hints field(String name) {
         return fields.getOrDefault(name, NONE);
     }
@@ -107,7 +114,7 @@ public final class Hints {
         }
         Schema.Builder pinned = Schema.builder().detail(schema.detail());
         schema.kinds().forEach(pinned::kind);
-        if (type != null || schema.isPinned()) {
+        if (typeFor(schema.detail()) != null || schema.isPinned()) {
             pinned.pin(Objects.requireNonNullElse(type, schema.type()));
         }
         for (Field field : schema.fields()) {

@@ -78,8 +78,8 @@ public final class Inference {
     }
 
     private Schema resolve(PathStats stats, Hints hints, Schema known, boolean isRoot) {
-        Kind pin = hints.type();
         TypeDetail detail = stats.detail();
+        Kind pin = hints.typeFor(detail);
         boolean open = detection != Detection.NOWHERE
                 && !isRoot
                 && !detail.declared()

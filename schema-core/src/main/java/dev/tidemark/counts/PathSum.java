@@ -31,7 +31,7 @@ public final class PathSum {
 
     /** Adds counts and takes ownership of them, which saves a copy when the sum is empty. */
     public void adopt(PathStats stats) {
-        if (root.firstObject() == null) {
+        if (root.firstObject() == null && root.details().isEmpty()) {
             root = stats;
             pathsAtMost = enforceLimit();
         } else {

@@ -8,10 +8,15 @@ import org.jspecify.annotations.Nullable;
 final class ChangeFinder {
     private final List<Change> changes = new ArrayList<>();
 
-    private ChangeFinder() {}
+    /** Whether the files store every value as text, as CSV does, so that a number in a column of text is no conflict. */
+    private final boolean untyped;
+
+    private ChangeFinder(TypeDetail root) {
+        untyped = !root.fileFormat().isEmpty() && !root.declared();
+    }
 
     static List<Change> between(Schema before, Schema after) {
-        ChangeFinder finder = new ChangeFinder();
+        ChangeFinder finder = new ChangeFinder(after.detail);
         finder.compare(SchemaPath.root(), before, after);
         return finder.changes;
     }
@@ -59,7 +64,8 @@ final class ChangeFinder {
             if (kind == Kind.NULL) {
                 add(ChangeKind.BECAME_NULLABLE, path, null, null);
             } else {
-                add(after.fits(kind) ? ChangeKind.KIND_ADDED : ChangeKind.CONFLICT, path, now, kind);
+                boolean fits = after.fits(kind) || (untyped && now == Kind.STRING);
+ add(fits ? ChangeKind.KIND_ADDED : ChangeKind.CONFLICT, path, now, kind);
             }
         }
     }

@@ -167,11 +167,15 @@ final class RootCrawl {
                 .filter(setting ->
                         !settings.find(setting).equals(Settings.defaults().find(setting)))
                 .forEach(setting -> chosen.put(setting.key(), settings.get(setting)));
+        settings.find(FileFormats.CHOSEN).ifPresent(other -> chosen.put(FileFormats.CHOSEN.key(), other.name()));
         settings.family(Rules.HINT).forEach((path, type) -> chosen.put("hint." + path, type));
         return chosen.toString();
     }
 
-    /** Reports damaged files on every crawl, even if they were not read again, so that a rerun does not hide them. Hands each file that has turned out to be of another format to the crawl of that. */
+    /**
+     * Reports damaged files on every crawl, even if they were not read again, so that a rerun does not hide them. Hands
+     * each file that has turned out to be of another format to the crawl of that.
+     */
     private void noteUnsoundFiles() {
         Set<String> reported = new HashSet<>(context.report().summary().gaps());
         Map<String, Map<String, String>> identified = new HashMap<>();

@@ -61,7 +61,7 @@ class FileFormatTest {
         crawls.append("t/a.csv", "4;e\n").crawl();
 
         assertThat(crawls.recordsCounted("t")).isEqualTo(4);
-        assertThat(formatOf("t")).isEqualTo(new StorageFormat.Csv(';', true, 1, List.of("id", "name")));
+        assertThat(formatOf("t")).isEqualTo(new StorageFormat.Csv(';', true, 1, "", List.of("id", "name")));
     }
 
     @Test
@@ -74,7 +74,7 @@ class FileFormatTest {
                 .asString()
                 .contains("d=2/a.csv has another separator", "d=3/a.csv")
                 .doesNotContain("d=1", "d=4");
-        assertThat(formatOf("t")).isEqualTo(new StorageFormat.Csv(',', false, 1, List.of("id", "n", "more")));
+        assertThat(formatOf("t")).isEqualTo(new StorageFormat.Csv(',', false, 1, "", List.of("id", "n", "more")));
     }
 
     @Test
@@ -84,6 +84,29 @@ class FileFormatTest {
                 .crawl();
 
         assertThat(crawls.actions("csv.header=false")).containsExactly("t UNCHANGED 0", "words UPDATED 1");
+    }
+
+    @Test
+    void textWhoseNameShowsNoFormatIsCsvOnceTheSettingSaysSo() {
+        crawls.append("unload/000000_0", "1\u0001ann\n2\u0001\\N\n").append("log/part-0", "{\"a\":1}\n");
+        assertThat(crawls.crawl().otherFiles()).hasSize(1);
+
+        assertThat(crawls.crawl("files.format=csv").otherFiles()).isEmpty();
+
+        assertThat(formatOf("unload")).isEqualTo(new StorageFormat.Csv('\u0001', false, 0, "\\N", List.of("col0", "col1")));
+        assertThat(formatOf("log")).isEqualTo(StorageFormat.JSON);
+        assertThat(crawls.recordsCounted("unload")).isEqualTo(2);
+        assertThat(FileSource.of(List.of(crawls.lake.root()), Crawls.settings("files.format=csv")).infer().get("lake").records())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aNumberInAColumnOfTextIsNoBreakingChangeButTextAmongNumbersIs() {
+        crawls.append("t/a.csv", "code,n\nJFK,1\n").crawl();
+
+        assertThat(crawls.append("t/b.csv", "code,n\n0E0,none\n").crawl().tables().get(0).changes())
+                .extracting(change -> change.severity() + " " + change.path())
+                .containsExactly("info $.code", "breaking $.n");
     }
 
     @Test

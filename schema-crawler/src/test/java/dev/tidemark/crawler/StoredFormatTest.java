@@ -1,4 +1,5 @@
 package dev.tidemark.crawler;
+import dev.tidemark.table.StorageFormat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -80,8 +81,10 @@ class StoredFormatTest {
         try (Stream<Path> files = Files.list(Path.of("src/test/resources", fixture))) {
             for (Path file : files.toList()) {
                 String name = file.getFileName().toString().replace(".json", "");
-                String document =
-                        name.equals("tables") ? "crawl/tables" : CrawlJournal.prefixOf("/lake", "json") + name;
+                String format = name.startsWith("csv-") ? "csv" : "json";
+                String document = name.equals("tables")
+                        ? "crawl/tables"
+                        : CrawlJournal.prefixOf("/lake", format) + name.replace("csv-", "");
                 crawls.store.write(document, Files.readAllBytes(file), Document.ABSENT);
             }
         }
@@ -125,6 +128,20 @@ class StoredFormatTest {
         crawl("crawl.table.level=3");
         assertThat(crawls.recordsCounted("day=1")).isEqualTo(2);
         assertThat(crawls.recordsCounted("north")).isEqualTo(1);
+    }
+
+    @Test
+    void theThirdStoredFormatKnowsEachTablesFormatAndLayout() throws IOException {
+        load("format-3");
+        assertThat(CrawledTable.of(crawls.store, "clicks").orElseThrow().format()).isEqualTo(StorageFormat.JSON);
+        assertThat(CrawledTable.of(crawls.store, "towns").orElseThrow().format())
+                .isEqualTo(new StorageFormat.Csv(';', true, 2, "NULL", List.of("zip", "town")));
+
+        crawls.append("clicks/a.json", "{\"n\":1}\n{\"n\":2}\n")
+                .append("towns/d=1/a.csv", "Report\nzip;town\n00501;\"a\"\n00502;NULL\n00503;c\n");
+
+        // The last record of each file is new.
+        assertThat(crawl("crawl.dry.run=true").summary().records()).isEqualTo(2);
     }
 
     @Test

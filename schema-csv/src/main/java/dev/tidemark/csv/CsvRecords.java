@@ -1,4 +1,5 @@
 package dev.tidemark.csv;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -40,6 +41,7 @@ final class CsvRecords implements FileFormat.Reader {
     private long lineBreaks;
     private int usedColumns;
     private boolean quoted;
+    private boolean notedNull;
     private boolean warnedOfCommas;
     private boolean finished;
 
@@ -164,6 +166,10 @@ final class CsvRecords implements FileFormat.Reader {
         if (!quoted && (row.quoted || encoder.sawDressedValue)) {
             quoted = true;
             router.describe(StorageKeys.QUOTED, "true");
+        }
+        if (!notedNull && encoder.nullText != null) {
+            notedNull = true;
+            router.describe(StorageKeys.NULL_TEXT, new String(encoder.nullText, UTF_8));
         }
         if (spansLines()) {
             router.note(Misreading.SPREAD_RECORD);

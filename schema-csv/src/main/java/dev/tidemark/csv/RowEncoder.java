@@ -1,4 +1,6 @@
 package dev.tidemark.csv;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -21,11 +23,18 @@ final class RowEncoder {
     private static final List<byte[]> BOOLEANS = List.of(ascii("true"), ascii("false"));
     private static final List<byte[]> NOT_FINITE = List.of(ascii("NaN"), ascii("Infinity"), ascii("-Infinity"));
 
+    /** The same, as Python and R spell them. */
+    private static final Map<String, String> OTHER_NOT_FINITE =
+            Map.of("nan", "NaN", "inf", "Infinity", "Inf", "Infinity", "-inf", "-Infinity", "-Inf", "-Infinity");
+
     byte[] json = new byte[1024];
     int length;
 
     /** Whether some row had a value that an engine would not parse as the type that it has here. */
     boolean sawDressedValue;
+
+    /** The last of the words for null that a value has been. */
+    byte @Nullable [] nullText;
 
     /** The first column that had a number with a comma of unknown meaning, or -1. */
     int ambiguousColumn = -1;
@@ -58,7 +67,7 @@ final class RowEncoder {
                 .map(text -> text.getBytes(UTF_8))
                 .toArray(byte[][]::new);
         numbers = new LocalNumbers(settings.decimalMark(), layout.separator());
-        "0123456789-.,tTfFNI".chars().forEach(first -> mayBeTyped[first] = true);
+        "0123456789-.,tTfFnNiI".chars().forEach(first -> mayBeTyped[first] = true);
         Arrays.stream(nulls).forEach(text -> mayBeTyped[text[0] & 0xFF] = true);
     }
 
@@ -112,6 +121,7 @@ final class RowEncoder {
         for (byte[] word : nulls) {
             if (word.length == to - from && Arrays.equals(bytes, from, to, word, 0, word.length)) {
                 put(NULL);
+                nullText = word;
                 return true;
             }
         }
@@ -131,7 +141,18 @@ final class RowEncoder {
                 return true;
             }
         }
-        return word(BOOLEANS, true, bytes, from, to) || word(NOT_FINITE, false, bytes, from, to);
+        return word(BOOLEANS, true, bytes, from, to) || word(NOT_FINITE, false, bytes, from, to) || otherNotFinite(bytes, from, to);
+    }
+
+    private boolean otherNotFinite(byte[] bytes, int from, int to) {
+        boolean may = to - from <= "-inf".length() && (bytes[to - 1] == 'f' || bytes[to - 1] == 'n');
+        String number = may ? OTHER_NOT_FINITE.get(new String(bytes, from, to - from, ISO_8859_1)) : null;
+        if (number != null) {
+            put(ascii(number));
+            // An engine reads these as null, which only an infinity is not.
+            sawDressedValue |= bytes[to - 1] == 'f';
+        }
+        return number != null;
     }
 
     private boolean word(List<byte[]> words, boolean anyCase, byte[] bytes, int from, int to) {

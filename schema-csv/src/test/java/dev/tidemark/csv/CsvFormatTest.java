@@ -231,6 +231,21 @@ class CsvFormatTest {
     }
 
     @Test
+    void theSchemaOfEvenOneRowNamesItsFormat() throws IOException {
+        Path file = Files.writeString(folder.resolve("t.csv"), "id\n1\n");
+
+        Schema schema = FileSource.of(List.of(file), Settings.defaults()).infer().get("t").schema();
+
+        assertThat(schema.detail().fileFormat()).isEqualTo("csv");
+    }
+
+    @Test
+    void infinitiesAreNumbersAsPythonAndRSpellThem() throws IOException {
+        assertThat(read("a,b,c,name\ninf,-Inf,nan,Nan\n1,1,1,info\n").schema())
+                .isEqualTo("a:double b:double c:double name:string");
+    }
+
+    @Test
     void aBrokenRowCostsNoOther() throws IOException {
         Read read = read("id,name,n\n1,a,1\n2,b,2,extra\n3,\"c,3,x\n4,d,4\nTotal\n5,e,5\n6,\"f");
 

@@ -1,4 +1,5 @@
 package dev.tidemark.format;
+import java.util.Locale;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -21,6 +22,15 @@ public final class FileFormats {
 
     /** How many of a file's first bytes can show its format. */
     public static final int START_BYTES = 8;
+
+    public static final Setting<FileFormat> CHOSEN = Setting.of(
+            "files.format",
+            "the name of a file format",
+            name -> named(name.toLowerCase(Locale.ROOT))
+                    .orElseThrow(() -> new IllegalArgumentException("no plug-in on the class path has that name")),
+            "`json`, `csv`, `parquet` or `avro`: the only format that is read in a folder, unless it is crawled."
+                    + " By default, its JSON if it has any, and otherwise the rest."
+                    + " With `csv`, text whose name shows no format, such as `a.txt` or standard input, is CSV too.");
 
     private static final int SIGNATURE_BYTES = 4;
 
@@ -63,8 +73,7 @@ public final class FileFormats {
      * Returns the format that a file's first bytes show. A log may begin with the same letters as a binary file, but not
      * with a control character too.
      */
-    public static FileFormat ofContent(FileFormat.Bytes file) throws IOException {
-        byte[] start = file.at(0, START_BYTES);
+    public static FileFormat ofContent(byte[] start) {
         for (byte next : start) {
             if (next >= 0 && next < ' ' && !Character.isWhitespace(next)) {
                 return Objects.requireNonNullElse(signedBy(start), JSON);

@@ -17,6 +17,9 @@ public final class StorageKeys {
     /** Is present if some value of CSV is in quotes, or is a number that an engine would read only as text. */
     public static final String QUOTED = "quoted";
 
+    /** How CSV spells null, if some value is null and not empty. */
+    public static final String NULL_TEXT = "nullText";
+
     /** The schema in an Avro file's header. */
     public static final String AVRO_SCHEMA = "avroSchema";
 

@@ -35,7 +35,7 @@ public sealed interface StorageFormat {
                 : new Csv(
                         facts.getOrDefault(StorageKeys.SEPARATOR, ",").charAt(0),
                         facts.containsKey(StorageKeys.QUOTED),
-                        Integer.parseInt(facts.getOrDefault(StorageKeys.SKIPPED_LINES, "0")),
+                        Integer.parseInt(facts.getOrDefault(StorageKeys.SKIPPED_LINES, "0")), facts.getOrDefault(StorageKeys.NULL_TEXT, ""),
                         List.of(columns.split("\n", -1)));
     }
 
@@ -89,9 +89,10 @@ public sealed interface StorageFormat {
      *
      * @param quoted whether any value is in double quotes
      * @param skippedLines how many lines of each file come before its first row
+     * @param nullText what stands for null
      * @param columns their keys in the schema, from left to right
      */
-    record Csv(char separator, boolean quoted, int skippedLines, List<String> columns) implements StorageFormat {
+    record Csv(char separator, boolean quoted, int skippedLines, String nullText, List<String> columns) implements StorageFormat {
         public Csv {
             columns = List.copyOf(columns);
         }
@@ -110,12 +111,12 @@ public sealed interface StorageFormat {
             while (count > 0 && !keys.contains(columns.get(count - 1))) {
                 count--;
             }
-            return count == 0 ? this : new Csv(separator, quoted, skippedLines, columns.subList(0, count));
+            return count == 0 ? this : new Csv(separator, quoted, skippedLines, nullText, columns.subList(0, count));
         }
 
         @Override
         public String mark() {
-            return "csv separator=" + (int) separator + " skip=" + skippedLines + (quoted ? " quoted" : "");
+            return "csv separator=" + (int) separator + " skip=" + skippedLines + (quoted ? " quoted" : "") + (nullText.isEmpty() ? "" : " null=" + nullText);
         }
     }
 }

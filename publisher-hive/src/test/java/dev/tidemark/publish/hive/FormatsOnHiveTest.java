@@ -146,6 +146,15 @@ class FormatsOnHiveTest {
     }
 
     @Test
+    void nullIsReadAsTheFilesSpellIt() throws Exception {
+        Lake lake = new Lake(folder).write("t/d=1/a.csv", "id,name", "1,ann");
+        crawl(lake.roots(), "nulls");
+        crawl(lake.write("t/d=2/a.csv", "id,name", "2,\\N").roots(), "nulls");
+
+        assertThat(Hive.query("SELECT id FROM nulls.t WHERE name IS NULL")).containsExactly("2");
+    }
+
+    @Test
     void aCsvTableIsLeftAloneOnceAllItsFilesHaveAnotherOrder() throws Exception {
         Lake lake = new Lake(folder).write("t/a.csv", "id,name", "1,ann");
         crawl(lake.roots(), "reordered");

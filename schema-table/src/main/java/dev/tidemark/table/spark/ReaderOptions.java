@@ -17,7 +17,7 @@ public final class ReaderOptions {
                         String.valueOf(csv.separator()),
                         "header",
                         Boolean.toString(csv.skippedLines() > 0),
-                        "escape",
+                        "nullValue", csv.nullText(), "escape",
                         "\"")
                 : Map.of();
     }
