@@ -1,4 +1,5 @@
 package dev.tidemark.cli;
+import org.jspecify.annotations.Nullable;
 
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.profile.Profile;
@@ -22,16 +23,20 @@ import java.util.stream.Collectors;
  * envelope around the records.
  */
 final class SchemaNotices {
+    private static final String CSV_ADVICE =
+            "; add a text that stands for null, such as NA, to csv.nulls, or hint a column of text as string";
+
     private SchemaNotices() {}
 
     static void report(String topic, Profile profile, Settings settings, Terminal terminal) {
         String name = JsonText.printable(topic);
         PathStats counts = Profiles.counts(profile);
+        boolean isCsv = profile.schema().detail().fileFormat().equals("csv");
         List<String> mixed = new ArrayList<>();
         profile.schema().walk((path, schema, field) -> {
             // HintCheck reports the conflicts at hinted paths.
-            if (!schema.isPinned() && !schema.kinds().stream().allMatch(schema::fits)) {
-                mixed.add(name + ": " + path + " has mixed kinds: " + kinds(profile, path, schema));
+            if (!schema.isPinned() && !schema.kinds().stream().allMatch(schema::fits) && !(isCsv && isMostlyText(counts.at(path)))) {
+                mixed.add(name + ": " + path + " has mixed kinds: " + kinds(profile, path, schema) + (isCsv ? CSV_ADVICE : ""));
             }
             PathStats stats = counts.at(path);
             if (stats != null && schema.detail().declared()) {
@@ -71,10 +76,20 @@ final class SchemaNotices {
         return schema.kinds().stream()
                 .filter(kind -> kind != Kind.NULL)
                 .sorted(Comparator.reverseOrder())
-                .map(kind -> kind + " in " + Words.count(profile.count(path, kind), "value")
+                .map(kind -> kind + share(profile.count(path, kind))
                         + profile.witness(path, kind)
                                 .map(first -> ", first at " + first)
                                 .orElse(""))
                 .collect(Collectors.joining("; "));
+    }
+
+    /** A file may declare a kind and not count its values. */
+    private static String share(long values) {
+        return values == 0 ? "" : " in " + Words.count(values, "value");
+    }
+
+    /** In CSV, a column of text may well hold a few values that look like numbers. */
+    private static boolean isMostlyText(@Nullable PathStats column) {
+        return column != null && 2 * column.count(Kind.STRING) > column.values() - column.count(Kind.NULL);
     }
 }
