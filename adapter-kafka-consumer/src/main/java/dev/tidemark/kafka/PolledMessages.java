@@ -3,6 +3,7 @@ package dev.tidemark.kafka;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,6 +23,7 @@ final class PolledMessages {
 
     private final Map<TopicPartition, List<ConsumerRecord<ByteBuffer, ByteBuffer>>> partitions =
             new TreeMap<>(IN_ORDER);
+    private final Map<TopicPartition, Long> ends = new HashMap<>();
     private long count;
     private long bytes;
 
@@ -34,11 +36,13 @@ final class PolledMessages {
                     + messages.get(wanted).serializedValueSize();
         }
         count += wanted;
+        ends.put(partition, end);
         append(partition, messages.subList(0, wanted));
     }
 
     void add(PolledMessages later) {
         later.partitions.forEach(this::append);
+        ends.putAll(later.ends);
         count += later.count;
         bytes += later.bytes;
     }
@@ -49,6 +53,12 @@ final class PolledMessages {
 
     long count() {
         return count;
+    }
+
+    /** Returns about how many bytes a partition holds from an offset to where reading stops, or 0 if it does not stop. */
+    long bytesLeft(TopicPartition partition, long offset) {
+        long end = ends.getOrDefault(partition, Long.MAX_VALUE);
+        return end == Long.MAX_VALUE ? 0 : (end - offset) * Math.max(0, bytes / count - BYTES_AROUND_A_MESSAGE);
     }
 
     /** Returns about how much memory they hold. */

@@ -29,7 +29,8 @@ final class ScannerSlot {
             RecordRouter router,
             MessageReader reader,
             @Nullable ActivityRecorder recorder,
-            @Nullable RecordCollector collector) {}
+            @Nullable RecordCollector collector,
+            Map<TopicPartition, Long> bytesLeft) {}
 
     /** A Kafka topic's messages that the monitor is to count, or else those that it has counted before. */
     record Stream(String topic, boolean counted) {}
@@ -78,6 +79,7 @@ final class ScannerSlot {
                 }
                 end = catchUp.isOverAt(offset) ? records.size() : end;
                 Stream stream = new Stream(partition.topic(), offset >= catchUp.countedTo());
+                expect(topics.computeIfAbsent(stream, this::newTopic), partition, polled.bytesLeft(partition, offset));
                 ReadTally tally = read(stream, offset >= catchUp.keptTo(), partition, records.subList(start, end));
                 uncut.computeIfAbsent(stream, unused -> new ReadTally()).add(tally);
                 all.add(tally);
@@ -85,6 +87,17 @@ final class ScannerSlot {
             }
         });
         return all;
+    }
+
+    /** Spreads a topic's samples over its backlog. */
+    private static void expect(Topic topic, TopicPartition partition, long bytes) {
+        if (topic.recorder() != null && bytes > 0) {
+            topic.bytesLeft().put(partition, bytes);
+            topic.recorder()
+                    .expect(topic.bytesLeft().values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum());
+        }
     }
 
     private ReadTally read(
@@ -132,7 +145,8 @@ final class ScannerSlot {
                 router,
                 new MessageReader(router, charset),
                 alerts == null || !stream.counted() ? null : ActivityRecorder.on(router, alerts, envelope),
-                catchUps == null ? null : RecordCollector.on(router, envelope));
+                catchUps == null ? null : RecordCollector.on(router, envelope),
+                new HashMap<>());
     }
 
     /** Returns what has been read of each Kafka topic since the last call. */
