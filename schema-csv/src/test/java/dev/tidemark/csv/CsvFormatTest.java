@@ -224,9 +224,25 @@ class CsvFormatTest {
     @Test
     void headersThatAreUnusualStillNameEachColumnOnce() throws IOException {
         assertThat(read(",a,a,a_2\n0,1,2,3\n").schema()).isEqualTo("col0:integer a:integer a_3:integer a_2:integer");
+        assertThat(read("a,A,\"b\tc\"\n0,1,2\n").schema()).isEqualTo("a:integer A_2:integer b c:integer");
         assertThat(read(",a\n0,1\n1,2\n").schema()).isEqualTo("col0:integer a:integer");
         assertThat(read("land,2024,2025\nse,10,11\n").schema()).isEqualTo("land:string 2024:integer 2025:integer");
         assertThat(read("id\n1\n2\n").schema()).isEqualTo("id:integer");
+    }
+
+    @Test
+    void theSchemaOfEvenOneRowNamesItsFormat() throws IOException {
+        Path file = Files.writeString(folder.resolve("t.csv"), "id\n1\n");
+
+        Schema schema = FileSource.of(List.of(file), Settings.defaults()).infer().get("t").schema();
+
+        assertThat(schema.detail().fileFormat()).isEqualTo("csv");
+    }
+
+    @Test
+    void infinitiesAreNumbersAsPythonAndRSpellThem() throws IOException {
+        assertThat(read("a,b,c,name\ninf,-Inf,nan,Nan\n1,1,1,info\n").schema())
+                .isEqualTo("a:double b:double c:double name:string");
     }
 
     @Test
