@@ -24,6 +24,7 @@ public final class Benchmarks {
         parts.put("parquet", unused -> ParquetTable.run());
         parts.put("csv", unused -> CsvTable.run());
         parts.put("kafka", KafkaTable::run);
+        parts.put("folder", FolderTable::run);
         parts.put("iceberg", IcebergTable::run);
         parts.put("contracts", ContractTable::run);
         parts.put("alerts", AlertTable::speed);

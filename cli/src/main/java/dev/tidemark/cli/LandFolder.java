@@ -106,6 +106,16 @@ final class LandFolder {
 
     private void report(FolderLanding.Result result, String rejectsFolder, double seconds, Terminal terminal) {
         reportRescued(result.rescued(), terminal);
+        result.doubled().stream()
+                .limit(RESCUED_PATHS_SHOWN)
+                .forEach(path -> terminal.note(
+                        "notice: " + path + ": some values are in the column, and also in _rescued as they were written"));
+        if (result.pathsLeftOut() > 0) {
+            terminal.warn("A file has at most " + Words.number(FolderLanding.MOST_COLUMNS) + " columns, which leaves "
+                    + Words.count(result.pathsLeftOut(), "rare path")
+                    + " in _rescued; where keys are data, --hint 'PATH=map' saves columns");
+        }
+        result.outsized().forEach(terminal::warn);
         if (result.rejected() > 0) {
             terminal.warn(Words.count(result.rejected(), "record") + " went to " + JsonText.printable(rejectsFolder));
         }

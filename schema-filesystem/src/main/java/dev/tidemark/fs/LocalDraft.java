@@ -30,11 +30,12 @@ final class LocalDraft extends Draft {
     @Override
     public void close() throws IOException {
         out.close();
+        // Not when it is published, or a folder would show its first files for seconds before its last.
+        Syncing.file(hidden);
     }
 
     @Override
     public void publish() throws IOException {
-        Syncing.file(hidden);
         try {
             // A link fails if the name is taken, where a move only looks first.
             Files.createLink(file, hidden);

@@ -1,5 +1,9 @@
 package dev.tidemark.land;
 
+import dev.tidemark.profile.Rejection;
+
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.fs.Locations;
@@ -34,15 +38,20 @@ public final class FolderLanding implements AutoCloseable {
                     "land.file.mb", 1, 50_000, "The size in MiB at which `land --to` starts another Parquet file.")
             .withDefault("512");
 
+    public static final int MOST_COLUMNS = FolderSchema.MOST_COLUMNS;
+
     /**
      * What was written.
      *
      * @param rescuedRows the rows that have something in {@code _rescued}
      * @param rescued how many values no column holds at each path, most first; beyond a thousand paths some are left out
+     * @param doubled the paths with values that a column shows, and that {@code _rescued} has too, as they were written
+     * @param pathsLeftOut how many of the rarest paths have no column, since a file has at most {@link #MOST_COLUMNS}
      * @param rejected the records in the folder of rejects
+     * @param outsized the first of those that were valid, but whose columns would not fit the heap
      */
     public record Result(
-            long rows, int files, long bytes, long rescuedRows, Map<SchemaPath, Long> rescued, long rejected) {}
+            long rows, int files, long bytes, long rescuedRows, Map<SchemaPath, Long> rescued, List<SchemaPath> doubled, int pathsLeftOut, long rejected, List<Rejection> outsized) {}
 
     private final Settings settings;
     private final OutputFolder folder;
@@ -53,6 +62,7 @@ public final class FolderLanding implements AutoCloseable {
     private @Nullable RecordSource learned;
     private @Nullable Spool spool;
     private long rejected;
+    private List<Rejection> outsized = List.of();
     private boolean published;
     private volatile boolean stopped;
     private volatile @Nullable RecordSource reading;
@@ -141,13 +151,13 @@ public final class FolderLanding implements AutoCloseable {
     }
 
     private Result writeFrom(Consumer<RecordConsumer> feed) {
-        Target target = profile.map(FolderSchema::of).orElseGet(FolderSchema::ofNoRecords);
-        try (FolderWriter writer = new FolderWriter(target, folder, fileBytes, settings)) {
+        FolderSchema.Plan plan = profile.map(FolderSchema::of).orElseGet(FolderSchema::ofNoRecords);
+        try (FolderWriter writer = new FolderWriter(plan.target(), folder, fileBytes, settings)) {
             feed.accept(writer);
             writer.finish();
             requireNotStopped();
             Result result = new Result(
-                    writer.rows(), folder.files(), writer.bytes(), writer.rescuedRows(), writer.rescued(), rejected);
+                    writer.rows(), folder.files(), writer.bytes(), writer.rescuedRows(), writer.rescued(), writer.doubled(), plan.leftOut(), rejected, outsized);
             rejects.publish();
             folder.publish();
             published = true;
@@ -160,6 +170,7 @@ public final class FolderLanding implements AutoCloseable {
             Map<String, Profile> profiles = read(source, () -> ((RecordTap.Feed) source).readInto(tap));
             tap.finish();
             rejected = tap.rejected();
+ outsized = tap.outsized();
             return profiles;
         }
     }

@@ -1,5 +1,9 @@
 package dev.tidemark.land;
 
+import java.util.Comparator;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.land.internal.parquet.LandedColumns;
@@ -32,30 +36,57 @@ final class FolderSchema {
     /** A double rounds large ids, so one stray fraction among this many of them does not make their column one. */
     private static final int LARGE_WHOLES_TO_OUTWEIGH_A_FRACTION = 100;
 
+    /** Each column takes heap and a place in every row group, however empty it is, in every reader too. */
+    static final int MOST_COLUMNS = 10_000;
+
+    /** The columns, and how many of the rarest paths have none because there are too many. */
+    record Plan(Target target, int leftOut) {}
+
+    private record Leaf(SchemaPath path, long values) {}
+
     private final Profile profile;
+    private final Predicate<SchemaPath> hasRoom;
     private final Set<Integer> anyAsText = new HashSet<>();
+    private final List<Leaf> leaves = new ArrayList<>();
     private int lastId;
 
-    private FolderSchema(Profile profile) {
+    private FolderSchema(Profile profile, Predicate<SchemaPath> hasRoom) {
         this.profile = profile;
+        this.hasRoom = hasRoom;
     }
 
-    static Target of(Profile profile) {
-        FolderSchema planner = new FolderSchema(profile);
-        List<NestedField> columns = planner.fields(SchemaPath.root(), profile.schema());
-        columns.addAll(LandedColumns.fields(() -> ++planner.lastId));
-        return new Target(StructType.of(columns), Map.of(), planner.anyAsText);
+    static Plan of(Profile profile) {
+        FolderSchema all = new FolderSchema(profile, path -> true);
+        Target target = all.target();
+        int leftOut = Math.max(0, all.leaves.size() - MOST_COLUMNS);
+        return new Plan(
+                leftOut == 0 ? target : new FolderSchema(profile, all.commonestPaths()::contains).target(), leftOut);
     }
 
-    static Target ofNoRecords() {
-        return new Target(StructType.of(LandedColumns.fields(new AtomicInteger()::incrementAndGet)));
+    private Target target() {
+        List<NestedField> columns = fields(SchemaPath.root(), profile.schema());
+        columns.addAll(LandedColumns.fields(() -> ++lastId));
+        return new Target(StructType.of(columns), Map.of(), anyAsText);
+    }
+
+    /** Returns the leaves with the most values, and all that lies above them. */
+    private Set<SchemaPath> commonestPaths() {
+        return leaves.stream()
+                .sorted(Comparator.comparingLong(Leaf::values).reversed())
+                .limit(MOST_COLUMNS)
+                .flatMap(leaf -> leaf.path.steps().stream())
+                .collect(Collectors.toSet());
+    }
+
+    static Plan ofNoRecords() {
+        return new Plan(new Target(StructType.of(LandedColumns.fields(new AtomicInteger()::incrementAndGet))), 0);
     }
 
     /** Most engines ignore case, so of keys that differ only in that, the commonest gets the column. */
     private List<NestedField> fields(SchemaPath parent, Schema struct) {
         Map<String, Field> byFoldedName = new LinkedHashMap<>();
         for (Field field : struct.fields()) {
-            if (canBeAName(field.name())
+            if (canBeAName(field.name()) && hasRoom.test(parent.field(field.name()))
                     && !(parent.step() == SchemaPath.Step.ROOT && LandedColumns.isReserved(field.name()))) {
                 byFoldedName.merge(
                         field.name().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT),
@@ -79,6 +110,18 @@ final class FolderSchema {
     }
 
     private Type type(int id, SchemaPath path, Schema schema) {
+        Type type = choose(id, path, schema);
+        if (type.isPrimitiveType()) {
+            long values = 0;
+            for (Kind kind : schema.kinds()) {
+                values += kind == Kind.NULL ? 0 : profile.count(path, kind);
+            }
+            leaves.add(new Leaf(path, values));
+        }
+        return type;
+    }
+
+    private Type choose(int id, SchemaPath path, Schema schema) {
         boolean hinted = schema.isPinned();
         Kind kind = hinted ? schema.type() : commonest(path, schema);
         if (hinted && kind == Kind.STRING) {

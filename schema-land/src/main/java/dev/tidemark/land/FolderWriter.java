@@ -1,5 +1,7 @@
 package dev.tidemark.land;
 
+import java.util.Comparator;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.concurrent.Threads;
@@ -37,7 +39,7 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
     /** A batch takes about this many times its JSON, once it is in columns too. */
     private static final int HEAP_FOR_JSON = 8;
 
-    private record UnderWay(RecordBatch batch, long bytes, CompletableFuture<?> written) {}
+    private record UnderWay(RecordBatch batch, long heap, CompletableFuture<?> written) {}
 
     private final Target target;
     private final OutputFolder folder;
@@ -52,7 +54,11 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
     private final List<RecordBatch> batches = new ArrayList<>();
     private final Deque<RecordBatch> idle = new ArrayDeque<>();
     private final Deque<UnderWay> underWay = new ArrayDeque<>();
-    private long bytesUnderWay;
+    private long heapUnderWay;
+
+    /** Many sparse columns below a list take far more than their JSON, so the latest batch is a guide to the next. */
+    private volatile long heapOfLastBatch;
+
     private RecordBatch filling;
     private CompletableFuture<?> written = CompletableFuture.completedFuture(null);
 
@@ -90,12 +96,12 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
 
     private void handOver() {
         RecordBatch batch = filling;
-        long size = batch.bytes();
+        long heap = Math.max(HEAP_FOR_JSON * batch.bytes(), heapOfLastBatch);
         written = CompletableFuture.supplyAsync(batch::shred, pool)
                 .thenAcceptBothAsync(written, (columns, unused) -> write(batch, columns), pool);
-        underWay.add(new UnderWay(batch, size, written));
-        bytesUnderWay += size;
-        while (underWay.size() > mostUnderWay || bytesUnderWay * HEAP_FOR_JSON > share) {
+        underWay.add(new UnderWay(batch, heap, written));
+        heapUnderWay += heap;
+        while (underWay.size() > mostUnderWay || heapUnderWay > share) {
             awaitOldest();
         }
         filling = emptyBatch();
@@ -104,7 +110,7 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
     private void awaitOldest() {
         UnderWay oldest = underWay.remove();
         await(oldest.written);
-        bytesUnderWay -= oldest.bytes;
+        heapUnderWay -= oldest.heap;
         idle.push(oldest.batch);
     }
 
@@ -114,7 +120,7 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
             file = new ParquetFile(batch.shredder.schema(), () -> out, share, pool instanceof ForkJoinPool);
         }
         file.add(columns, batch.shredder.rows());
-        batch.shredder.clear();
+        heapOfLastBatch = batch.shredder.clear();
         if (file.length() >= fileBytes || file.footerMemory() >= share) {
             // Only what has been written has a known size.
             file.endRowGroup();
@@ -177,6 +183,14 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
                         .thenComparing(entry -> entry.getKey().toString()))
                 .forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
         return sorted;
+    }
+
+    List<SchemaPath> doubled() {
+        return batches.stream()
+                .flatMap(batch -> batch.shredder.doubled().stream())
+                .distinct()
+                .sorted(Comparator.comparing(SchemaPath::toString))
+                .toList();
     }
 
     /** Waits until no thread touches the folder any more. */

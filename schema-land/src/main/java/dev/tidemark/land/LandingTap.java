@@ -1,5 +1,10 @@
 package dev.tidemark.land;
 
+import java.util.List;
+import java.util.ArrayList;
+import dev.tidemark.profile.RejectReason;
+import dev.tidemark.land.internal.shred.RecordHeap;
+
 import dev.tidemark.land.internal.parquet.RejectWriter;
 import dev.tidemark.land.internal.parquet.RejectedText;
 import dev.tidemark.land.internal.parquet.TemporaryFiles;
@@ -17,12 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class LandingTap implements RecordTap, AutoCloseable {
     private static final int REJECTS_ROW_GROUP_BYTES = 16 << 20;
 
+    private static final int OUTSIZED_NAMED = 10;
+
     private final RecordConsumer records;
     private final OutputFolder rejectsFolder;
     private final long fileBytes;
     private final boolean trustsLines;
     private final long startMicros;
     private final RejectedText text = new RejectedText();
+    private final List<Rejection> outsized = new ArrayList<>();
     private @Nullable RejectWriter rejects;
     private long timeMicros;
     private long rejected;
@@ -56,7 +64,17 @@ final class LandingTap implements RecordTap, AutoCloseable {
 
     @Override
     public void record(byte[] bytes, int from, int to, Witness place) {
-        records.accept(bytes, from, to, place, timeMicros);
+        String refusal = RecordHeap.refusal(bytes, from, to);
+        if (refusal == null) {
+            records.accept(bytes, from, to, place, timeMicros);
+        } else {
+            Rejection rejection = new Rejection(RejectReason.TOO_LARGE, place, refusal, to - from);
+            if (outsized.size() < OUTSIZED_NAMED) {
+                outsized.add(rejection);
+            }
+            skipped(bytes, from, to);
+            rejected(rejection);
+        }
     }
 
     @Override
@@ -91,6 +109,11 @@ final class LandingTap implements RecordTap, AutoCloseable {
             rejects.close();
             rejects = null;
         }
+    }
+
+    /** Returns the first records that the source took, and that were too large for columns. */
+    List<Rejection> outsized() {
+        return List.copyOf(outsized);
     }
 
     /** Returns how many records were rejected or kept out. */

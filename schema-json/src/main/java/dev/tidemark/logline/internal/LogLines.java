@@ -183,7 +183,13 @@ final class LogLines implements LineReader {
             count(bytes, from, to, window.offset(), lines + 1);
         } else {
             PartialLine line = partial.computeIfAbsent(channel, unused -> new PartialLine(window.offset(), lines));
-            line.add(bytes, from, to, window.offset(), maxBytes);
+            if (to - from > maxBytes - line.held) {
+                // It is rejected in pieces, since to hold it is too dear and to drop the rest would lose it.
+                rejectHeld(line, bytes, from, to);
+                line.drop(to - from, window.offset());
+            } else {
+                line.add(bytes, from, to, window.offset(), maxBytes);
+            }
             if (lastPart) {
                 partial.remove(channel);
                 count(line);
@@ -246,9 +252,16 @@ final class LogLines implements LineReader {
     private void count(PartialLine line) {
         if (!line.isTooLarge()) {
             count(line.bytes, 0, (int) line.length, line.lastOffset, line.linesBefore + 1);
-        } else if (window.offset() >= countedTo) {
-            router.skipped(line.bytes, 0, line.bytes.length);
-            router.rejectTooLarge(source, line.lastOffset, line.linesBefore + 1, line.length);
+        } else if (line.held > 0) {
+            rejectHeld(line, line.bytes, 0, 0);
+        }
+    }
+
+    private void rejectHeld(PartialLine line, byte[] nextPart, int from, int to) {
+        if (window.offset() >= countedTo) {
+            router.skipped(line.bytes, 0, line.held);
+            router.skipped(nextPart, from, to);
+            router.rejectTooLarge(source, line.lastOffset, line.linesBefore + 1, (long) line.held + to - from);
         }
     }
 

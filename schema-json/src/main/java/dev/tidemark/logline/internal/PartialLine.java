@@ -14,8 +14,10 @@ final class PartialLine {
     long lastOffset;
     /** The length of all the parts. */
     long length;
-    /** Holds the parts, or as much of them as the limit allows. */
+    /** Holds the parts that have not been rejected yet. */
     byte[] bytes = {};
+
+    int held;
 
     PartialLine(long offset, long linesBefore) {
         this.offset = offset;
@@ -23,19 +25,25 @@ final class PartialLine {
     }
 
     void add(byte[] part, int from, int to, long lineOffset, int most) {
-        long longer = length + to - from;
-        if (longer > bytes.length && bytes.length < most) {
-            bytes = Arrays.copyOf(bytes, (int) Math.min(2 * longer, most));
+        int longer = held + to - from;
+        if (longer > bytes.length) {
+            bytes = Arrays.copyOf(bytes, (int) Math.min(2L * longer, most));
         }
-        if (length < most) {
-            System.arraycopy(part, from, bytes, (int) length, (int) (Math.min(longer, most) - length));
-        }
-        length = longer;
+        System.arraycopy(part, from, bytes, held, to - from);
+        held = longer;
+        length += to - from;
+        lastOffset = lineOffset;
+    }
+
+    /** Notes a part that has been rejected, with all that was held. */
+    void drop(int partLength, long lineOffset) {
+        held = 0;
+        length += partLength;
         lastOffset = lineOffset;
     }
 
     boolean isTooLarge() {
-        return length > bytes.length;
+        return length > held;
     }
 
     /**

@@ -40,11 +40,19 @@ final class BinaryValues extends PageValues {
     @Override
     void add(LeafBatch batch) {
         plainBytes += batch.bytes.size;
-        if (usesDictionary) {
-            addIds(batch.bytes.array, batch.values);
-        } else {
+        if (!usesDictionary) {
             plain.add(batch.bytes.array, 0, batch.bytes.size);
+        } else if (isOneValue(batch.bytes)) {
+            ids.addRun(idOf(batch.bytes.array, 0), batch.values);
+        } else {
+            addIds(batch.bytes.array, batch.values);
         }
+    }
+
+    /** Returns whether the values are all alike, which they are if they look the same when shifted by one. */
+    private static boolean isOneValue(Bytes values) {
+        int first = Integer.BYTES + Bytes.intAt(values.array, 0);
+        return Arrays.equals(values.array, 0, values.size - first, values.array, first, values.size);
     }
 
     /** Each loop is short and has few branches, so that the cache misses of many values overlap. */

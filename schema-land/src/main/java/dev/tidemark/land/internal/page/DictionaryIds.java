@@ -17,6 +17,11 @@ final class DictionaryIds {
         return ids;
     }
 
+    void addRun(int id, int count) {
+        Arrays.fill(reserve(count), size, size + count, id);
+        size += count;
+    }
+
     static int width(int dictionarySize) {
         return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(dictionarySize - 1));
     }

@@ -47,7 +47,13 @@ public final class RejectWriter extends RowFile {
     }
 
     public void write(byte[] bytes, int from, int to, String reason, String detail, Witness place, long timeMicros) {
-        write(bytes, from, to, 0, reason, detail, place, timeMicros);
+        int at = from;
+        int part = 0;
+        do {
+            int end = at + Math.min(to - at, RejectedText.PART_BYTES);
+            write(bytes, at, end, part++, reason, detail, place, timeMicros);
+            at = end;
+        } while (at < to);
     }
 
     /** Writes the text that has been gathered for a rejection, and empties it. */

@@ -19,7 +19,7 @@ public final class RejectedText implements Closeable {
         void take(byte[] bytes, int length, int part);
     }
 
-    private static final int PART_BYTES = 4 << 20;
+    static final int PART_BYTES = 4 << 20;
 
     private final Bytes start = new Bytes();
     private @Nullable FileChannel rest;
@@ -28,11 +28,12 @@ public final class RejectedText implements Closeable {
         int kept = Math.min(to - from, PART_BYTES - start.size);
         start.add(bytes, from, kept);
         try {
-            for (ByteBuffer more = ByteBuffer.wrap(bytes, from + kept, to - from - kept); more.hasRemaining(); ) {
+            for (int at = from + kept; at < to; ) {
                 if (rest == null) {
                     rest = TemporaryFiles.open();
                 }
-                rest.write(more);
+                // A channel copies through a native buffer as large as the request.
+                at += rest.write(ByteBuffer.wrap(bytes, at, Math.min(to - at, PART_BYTES)));
             }
         } catch (IOException e) {
             throw TemporaryFiles.failure(e);

@@ -20,6 +20,7 @@ final class Place {
 
     private final @Nullable Place parent;
     private final byte[] step;
+    private boolean doubled;
 
     Place(Rescues rescues) {
         this(null, SchemaPath.root(), "$", rescues);
@@ -53,13 +54,21 @@ final class Place {
     /** Rescues a value that no column holds, and returns the index after it. */
     int rescue(byte[] json, int at) {
         rescues.count(path, json, at);
-        return keepText(json, at);
+        return addText(json, at);
     }
 
     /** Adds a value to {@code _rescued} although a column shows it, and returns the index after it. */
     int keepText(byte[] json, int at) {
+        if (!doubled) {
+            doubled = true;
+            rescues.doubled.add(path);
+        }
+        return addText(json, at);
+    }
+
+    int addText(byte[] json, int at) {
         int end = JsonBytes.end(json, at);
-        if (!rescues.covered) {
+        if (rescues.takesText()) {
             rescues.startPath();
             spell(json);
             rescues.addValue(json, at, end);
@@ -71,7 +80,7 @@ final class Place {
     int rescueMember(byte[] json, int key, int value) {
         rescues.count(path.field(JsonBytes.text(json, key)), json, value);
         int end = JsonBytes.end(json, value);
-        if (!rescues.covered) {
+        if (rescues.takesText()) {
             rescues.startPath();
             spell(json);
             spellKey(json, key);

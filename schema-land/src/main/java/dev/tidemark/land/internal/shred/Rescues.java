@@ -14,6 +14,9 @@ public final class Rescues {
     /** Keys that have no column can be data, and so have no end. */
     private static final int MOST_COUNTED_PATHS = 1000;
 
+    /** Each value repeats its path, so the text can be many times the record. Beyond this, the record is kept whole. */
+    private static final int FULL_BYTES = 4 << 20;
+
     private static final Kind[] KINDS = Kind.values();
 
     /** How many values of a kind no column held at a path. Every object is a struct. */
@@ -25,6 +28,8 @@ public final class Rescues {
     /** Whether an enclosing object is being rescued whole, so that its parts need not be. */
     boolean covered;
 
+    final List<SchemaPath> doubled = new ArrayList<>();
+
     private final Map<SchemaPath, long[]> counts = new LinkedHashMap<>();
 
     // The row's values, which count only once the row is kept.
@@ -32,6 +37,15 @@ public final class Rescues {
     private final Bytes kinds = new Bytes();
 
     Rescues() {}
+
+    /** Returns whether the text takes no more, so that the whole record must stand in its place. */
+    boolean isFull() {
+        return text.size > FULL_BYTES;
+    }
+
+    boolean takesText() {
+        return !covered && !isFull();
+    }
 
     /** Returns a state to {@link #reset} to. */
     long mark() {

@@ -1,5 +1,7 @@
 package dev.tidemark.land.internal.shred;
 
+import dev.tidemark.schema.SchemaPath;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.land.internal.page.LeafBatch;
@@ -66,10 +68,7 @@ public final class Shredder {
             return tree.root.lacking + ": the column is required, and the record has no value that it holds";
         }
         if (rescues.text.size > 0) {
-            rescues.text.add('}');
-            requireNonNull(rescued).put(rows, rescues.text.array, 0, rescues.text.size);
-            rescues.keepRow();
-            rescuedRows++;
+            putRescued(json, from);
         }
         if (source != null) {
             source.put(rows, place);
@@ -79,6 +78,17 @@ public final class Shredder {
         }
         rows++;
         return null;
+    }
+
+    private void putRescued(byte[] json, int from) {
+        if (rescues.isFull()) {
+            rescues.text.size = 0;
+            tree.root.place.addText(json, from);
+        }
+        rescues.text.add('}');
+        requireNonNull(rescued).put(rows, rescues.text.array, 0, rescues.text.size);
+        rescues.keepRow();
+        rescuedRows++;
     }
 
     /** Gives the last row its value in a binary column. */
@@ -98,19 +108,21 @@ public final class Shredder {
         return batches;
     }
 
-    /** Starts the next batch, after {@link #finish}. */
-    public void clear() {
+    /** Starts the next batch, after {@link #finish}. Returns about how much heap this one took. */
+    public long clear() {
         rows = 0;
         memory = 0;
         for (LeafColumn leaf : tree.leaves) {
             leaf.batch.bytes.size = 0;
             memory += leaf.batch.memory() + 8L * leaf.slots.length;
         }
+        long taken = memory;
         if (memory > MOST_KEPT_BYTES) {
             tree.root.release();
             rescues.text.release();
             memory = 0;
         }
+        return taken;
     }
 
     /** Returns about how much heap the last batch took. */
@@ -126,5 +138,10 @@ public final class Shredder {
     /** Returns the values of all batches that no column holds, for the first thousand paths. */
     public List<Rescues.Count> rescued() {
         return rescues.counts();
+    }
+
+    /** Returns the paths at which a value went to its column, and to {@code _rescued} as well. */
+    public List<SchemaPath> doubled() {
+        return List.copyOf(rescues.doubled);
     }
 }
