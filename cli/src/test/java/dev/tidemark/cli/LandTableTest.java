@@ -1,4 +1,5 @@
 package dev.tidemark.cli;
+import java.io.Writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -144,6 +145,29 @@ class LandTableTest {
             Run run = land.finish();
             assertThat(run.exit()).as(run.err()).isZero();
             assertThat(run.err()).contains("Added 150,000 rows to db.t").doesNotContain("warning");
+        }
+    }
+
+    @Test
+    @Timeout(120)
+    void aWideTableWithManyOpenDaysFitsASmallHeap() throws Exception {
+        Random random = new Random(1);
+        try (Writer out = Files.newBufferedWriter(folder.resolve("wide.json"))) {
+            for (int i = 0; i < 400; i++) {
+                out.write("{\"t\":" + (1_600_000_000 + 86_400 * (i % 16)));
+                for (int column = 0; column < 2000; column++) {
+                    out.write(",\"c" + column + "\":\"" + random.nextInt(1000) + "\"");
+                }
+                out.write("}\n");
+            }
+        }
+
+        try (Launched land = new Launched(folder, "128m", Map.of(), "land", "--once", "wide.json", "--table=db.t", "--maps=off",
+                "--set=time.field=$.t", "--set=land.partition=day")) {
+            Run run = land.finish();
+
+            assertThat(run.exit()).as(run.err()).isZero();
+            assertThat(run.err()).contains("Added 400 rows");
         }
     }
 

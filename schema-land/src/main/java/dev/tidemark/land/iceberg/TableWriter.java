@@ -50,7 +50,9 @@ final class TableWriter {
     private static final long FIRST_BATCH_BYTES =
             Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 10);
 
-    private static final long BATCH_BYTES = 4 << 20;
+    private static final long LEAST_BATCH_BYTES = 4 << 20;
+    /** Each batch is planned against every column, so a wide table takes longer ones. */
+    private static final long BATCH_BYTES_A_COLUMN = 8 << 10;
 
     /** Rows of ever new partitions must not pile up files, whose statistics are in memory. */
     private static final int MOST_FILES = 1000;
@@ -119,9 +121,14 @@ final class TableWriter {
                 hasUnplaced |= !placed;
             }
         }
-        return waitingBytes < BATCH_BYTES
-                || (waitingBytes < FIRST_BATCH_BYTES && loaded().layout().dataColumns().isEmpty())
-                || write(false);
+        return waitingBytes < LEAST_BATCH_BYTES || waitingBytes < batchBytes() || write(false);
+    }
+
+    private long batchBytes() {
+        TableLayout layout = loaded().layout();
+        return layout.dataColumns().isEmpty()
+                ? FIRST_BATCH_BYTES
+                : Math.min(FIRST_BATCH_BYTES, BATCH_BYTES_A_COLUMN * layout.lastColumnId());
     }
 
     /** Commits everything, and returns false if it was overtaken and has been dropped. */
