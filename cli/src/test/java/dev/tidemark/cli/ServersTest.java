@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.testkit.KafkaBroker;
+import dev.tidemark.testkit.Python;
 import dev.tidemark.testkit.ZooKeeperServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,6 +85,30 @@ class ServersTest {
         assertThat(Run.of("show", "pages", "--store", "zk://" + zooKeeper.connectString() + "/schemas")
                         .result())
                 .contains("id: integer");
+    }
+
+    @Test
+    void aTopicLandsInAFolderWithEachMessagesPlaceAndTime() throws Exception {
+        Python.require();
+        DriftingStream.createTopic(broker, "landing", 2);
+        try (KafkaProducer<String, String> producer = DriftingStream.producer(broker)) {
+            producer.send(new ProducerRecord<>("landing", 0, 1_700_000_000_001L, null, "{\"id\":1}"));
+            producer.send(new ProducerRecord<>("landing", 1, 1_700_000_000_002L, null, "{oops"));
+            producer.send(new ProducerRecord<>("landing", 1, 1_700_000_000_003L, null, "{\"id\":2}"));
+        }
+        Path out = folder.resolve("out");
+        Run.of("land", "--bootstrap-servers", broker.bootstrapServers(), "--topic=landing", "--to", out)
+                .result();
+
+        assertThat(Python.run("""
+                import duckdb, sys
+                for suffix, column in ("", "id"), ("_rejected", "decode(bytes)"):
+                    rows = duckdb.read_parquet(f"{sys.argv[1]}{suffix}/*.parquet")
+                    for row in sorted(rows.project(f"_source.name, _source.partition, _source.offset, epoch_ms(_time), {column}").fetchall()):
+                        print(*row)
+                """, out.toString()).lines())
+                .containsExactly(
+                        "landing 0 0 1700000000001 1", "landing 1 1 1700000000003 2", "landing 1 0 1700000000002 {oops");
     }
 
     @Test
