@@ -1,4 +1,7 @@
 package dev.tidemark.files;
+import dev.tidemark.format.FileFormats;
+import dev.tidemark.format.StorageKeys;
+import java.util.Optional;
 
 import dev.tidemark.fs.Locations;
 import dev.tidemark.monitor.ReadLog;
@@ -49,6 +52,8 @@ public final class FileSource implements RecordSource, RecordTap.Feed, RecordSin
     /** The files as {@link #infer} listed them, if it found one record on each of their lines. */
     private @Nullable List<String> checked;
 
+    private final StorageSum storage = new StorageSum();
+
     private FileSource(List<FileLocation> roots, Settings settings) {
         if (roots.isEmpty()) {
             throw new IllegalArgumentException("a source needs at least one file or folder");
@@ -82,7 +87,7 @@ public final class FileSource implements RecordSource, RecordTap.Feed, RecordSin
     /** Returns the settings that are particular to files. */
     public static List<Setting<?>> settings() {
         return List.of(
-                ReadOptions.THREADS, TOPIC, FormatChoice.FORMAT, FileWatch.POLL_INTERVAL, RemoteListing.FULL_INTERVAL);
+                ReadOptions.THREADS, TOPIC, FileFormats.CHOSEN, FileWatch.POLL_INTERVAL, RemoteListing.FULL_INTERVAL);
     }
 
     /** Leaves a file or folder out of the folders that are read, such as a store or a changelog that lies among them. */
@@ -108,11 +113,20 @@ public final class FileSource implements RecordSource, RecordTap.Feed, RecordSin
         reader(job(false, null, false)).read(files, batch -> {
             sums.add(batch.profiles());
             tally.add(batch.tally());
+            storage.add(batch);
         });
         checked = isOneRecordALine(tally)
                 ? files.stream().map(range -> stamp(range.file())).toList()
                 : null;
         return sums.take();
+    }
+
+    /**
+     * Returns how the files that {@link #infer} found records in are stored, by {@link StorageKeys}, or nothing if no one
+     * table reads them all.
+     */
+    public Optional<Map<String, String>> storage() {
+        return storage.shared();
     }
 
     @Override

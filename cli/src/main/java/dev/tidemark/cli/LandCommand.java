@@ -46,7 +46,7 @@ final class LandCommand extends BaseCommand {
             refuseFlagsOfTables();
         } else if (folder.rejects != null) {
             throw new WrongCallException(
-                    "--rejects is for --to; a table's rejected records go to the table NAME_rejects");
+                    "--rejects is for --to; a table's rejected records go to the table NAME_rejected");
         }
     }
 

@@ -232,7 +232,7 @@ public final class RecordStream {
         if (object && layout == Bookmark.Layout.UNKNOWN) {
             layout = Bookmark.Layout.SEQUENCE;
         }
-        if (object && router.trustsLines && takeLine()) {
+        if (object && router.linesTap != null && takeLines(router.linesTap)) {
             return;
         }
         if (!object || direct == null || router.options.sampleRatio() < 1 || !readKnownShape(direct)) {
@@ -240,14 +240,19 @@ public final class RecordStream {
         }
     }
 
-    private boolean takeLine() {
-        byte[] bytes = window.bytes;
-        int end = Lexer.skipToControl(bytes, window.position);
-        if (bytes[end - 1] != '}' || bytes[bytes[end] == '\r' ? end + 1 : end] != '\n') {
+    /** Hands over the whole lines that are at hand, if there are any, up to the last line break. */
+    private boolean takeLines(RecordTap.Lines tap) {
+        int end = Math.min(window.limit, window.position + InputWindow.USUAL_SIZE);
+        while (end > window.position && window.bytes[end] != '\n' && window.bytes[end] != '\r') {
+            end--;
+        }
+        if (end == window.position) {
             return false;
         }
-        router.taken(null, bytes, window.position, end, source, window.offset(), lines + 1);
-        noteLength(end - window.position);
+        int breaks = Lexer.countNewlines(window.bytes, window.position, end);
+        tap.lines(window.bytes, window.position, end, source.place(window.offset(), lines + 1), breaks + 1);
+        router.tally.records += breaks + 1;
+        lines += breaks;
         window.position = end;
         return true;
     }

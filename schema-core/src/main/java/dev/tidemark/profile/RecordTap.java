@@ -3,6 +3,7 @@ package dev.tidemark.profile;
 import dev.tidemark.schema.Witness;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Receives the raw records instead of a scanner, or after it, in input order and on the reading thread. It must not change or keep
@@ -20,6 +21,11 @@ public interface RecordTap {
         }
     }
 
+    interface Lines {
+        /** Takes whole lines, the first of them at a place. No record spans two, and no brace stands between records. */
+        void lines(byte[] bytes, int from, int to, Witness place, int count);
+    }
+
     /** Takes a valid JSON object. */
     void record(byte[] bytes, int from, int to, Witness place);
 
@@ -28,9 +34,9 @@ public interface RecordTap {
         return false;
     }
 
-    /** Returns whether a line in braces is taken unchecked, since an earlier read {@link Feed#hasCheckedLines}. */
-    default boolean trustsLines() {
-        return false;
+    /** Returns what takes most lines unchecked, in place of {@link #record}, since an earlier read {@link Feed#hasCheckedLines}. */
+    default @Nullable Lines checkedLines() {
+        return null;
     }
 
     /** Takes a valid value that a contract keeps out. Only a tap that {@link #profiles} is told of one. */

@@ -57,7 +57,7 @@ public final class FolderLanding implements AutoCloseable {
     private final OutputFolder folder;
     private final OutputFolder rejects;
     private final long fileBytes;
-    private final Instant start;
+    private final long startMicros;
     private Optional<Profile> profile = Optional.empty();
     private @Nullable RecordSource learned;
     private @Nullable Spool spool;
@@ -84,7 +84,7 @@ public final class FolderLanding implements AutoCloseable {
         }
         this.settings = settings;
         this.fileBytes = (long) settings.get(FILE_MB) << 20;
-        this.start = clock.instant();
+        this.startMicros = clock.millis() * 1000;
         this.folder = new OutputFolder(location);
         this.rejects = new OutputFolder(rejectsLocation);
     }
@@ -106,7 +106,7 @@ public final class FolderLanding implements AutoCloseable {
     /** Reads a source for its schema, and keeps its records in a temporary file. It must be a {@link RecordTap.Feed}. */
     public Map<String, Profile> learnAndKeep(RecordSource source) {
         spool = new Spool();
-        return learned(source, readInto(source, spool, false));
+        return learned(source, readInto(source, spool, null));
     }
 
     private Map<String, Profile> learned(RecordSource source, Map<String, Profile> profiles) {
@@ -121,7 +121,7 @@ public final class FolderLanding implements AutoCloseable {
         if (first.hasCheckedLines()) {
             try {
                 return writeFrom(writer -> {
-                    reread(again.get(), writer, true);
+                    reread(again.get(), writer, (json, from, to, place, count) -> writer.accept(json, from, to, place, startMicros, count));
                     if (!first.hasCheckedLines()) {
                         throw new SourceException("The input changed while it was read");
                     }
@@ -134,12 +134,13 @@ public final class FolderLanding implements AutoCloseable {
                 discard();
             }
         }
-        return writeFrom(writer -> reread(again.get(), writer, false));
+        return writeFrom(writer -> reread(again.get(), writer, null));
     }
 
-    private void reread(RecordSource source, RecordConsumer records, boolean trustsLines) {
-        readInto(source, records, trustsLines);
-        if (source.summary().records() < requireNonNull(learned).summary().records()) {
+    private void reread(RecordSource source, RecordConsumer records, RecordTap.@Nullable Lines checkedLines) {
+        readInto(source, records, checkedLines);
+        // Checked lines are not counted by the record, but any change to their files shows.
+        if (checkedLines == null && source.summary().records() < requireNonNull(learned).summary().records()) {
             throw new SourceException(
                     "Nothing was landed: the input had fewer records when it was read again. If it is being changed, land a copy, or pipe it in");
         }
@@ -150,7 +151,7 @@ public final class FolderLanding implements AutoCloseable {
         return writeFrom(writer -> requireNonNull(spool).replay(writer, () -> stopped));
     }
 
-    private Result writeFrom(Consumer<RecordConsumer> feed) {
+    private Result writeFrom(Consumer<FolderWriter> feed) {
         FolderSchema.Plan plan = profile.map(FolderSchema::of).orElseGet(FolderSchema::ofNoRecords);
         try (FolderWriter writer = new FolderWriter(plan.target(), folder, fileBytes, settings)) {
             feed.accept(writer);
@@ -165,8 +166,8 @@ public final class FolderLanding implements AutoCloseable {
         }
     }
 
-    private Map<String, Profile> readInto(RecordSource source, RecordConsumer records, boolean trustsLines) {
-        try (LandingTap tap = new LandingTap(records, rejects, fileBytes, start, trustsLines)) {
+    private Map<String, Profile> readInto(RecordSource source, RecordConsumer records, RecordTap.@Nullable Lines checkedLines) {
+        try (LandingTap tap = new LandingTap(records, rejects, fileBytes, startMicros, checkedLines)) {
             Map<String, Profile> profiles = read(source, () -> ((RecordTap.Feed) source).readInto(tap));
             tap.finish();
             rejected = tap.rejected();

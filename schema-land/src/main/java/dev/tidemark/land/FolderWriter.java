@@ -88,7 +88,12 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
 
     @Override
     public void accept(byte[] json, int from, int to, Witness place, long timeMicros) {
-        filling.add(json, from, to, place, timeMicros);
+        accept(json, from, to, place, timeMicros, 1);
+    }
+
+    /** Takes some lines of records, with about how many there are. */
+    void accept(byte[] json, int from, int to, Witness place, long timeMicros, int records) {
+        filling.add(json, from, to, place, timeMicros, records);
         if (filling.isFull()) {
             handOver();
         }

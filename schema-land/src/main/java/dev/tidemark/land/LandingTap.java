@@ -27,7 +27,7 @@ final class LandingTap implements RecordTap, AutoCloseable {
     private final RecordConsumer records;
     private final OutputFolder rejectsFolder;
     private final long fileBytes;
-    private final boolean trustsLines;
+    private final @Nullable Lines checkedLines;
     private final long startMicros;
     private final RejectedText text = new RejectedText();
     private final List<Rejection> outsized = new ArrayList<>();
@@ -35,24 +35,24 @@ final class LandingTap implements RecordTap, AutoCloseable {
     private long timeMicros;
     private long rejected;
 
-    LandingTap(RecordConsumer records, OutputFolder rejectsFolder, long fileBytes, Instant start, boolean trustsLines) {
-        this.trustsLines = trustsLines;
+    LandingTap(RecordConsumer records, OutputFolder rejectsFolder, long fileBytes, long startMicros, @Nullable Lines checkedLines) {
+        this.checkedLines = checkedLines;
         this.records = records;
         this.rejectsFolder = rejectsFolder;
         this.fileBytes = fileBytes;
-        this.startMicros = start.toEpochMilli() * 1000;
+        this.startMicros = startMicros;
         this.timeMicros = startMicros;
     }
 
     /** Contracts are checked this way, and the scanner finds a record's end faster than the validator alone. */
     @Override
     public boolean profiles() {
-        return !trustsLines;
+        return checkedLines == null;
     }
 
     @Override
-    public boolean trustsLines() {
-        return trustsLines;
+    public @Nullable Lines checkedLines() {
+        return checkedLines;
     }
 
     @Override

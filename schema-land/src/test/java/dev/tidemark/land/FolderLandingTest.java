@@ -204,6 +204,26 @@ class FolderLandingTest {
     }
 
     @Test
+    void whatStandsBetweenRecordsChangesNeitherThemNorTheirLines() throws IOException {
+        String longer = "{\"s\":\"" + "x".repeat(300_000) + "\"}";
+        // The second has a record that spans lines after a blank one, so its lines cannot be taken as they are.
+        for (String last : List.of("{\"a\":{\"b\":1},\"c\":2}", "{\"a\":{\"b\":1}\n,\"c\":2}")) {
+            out = folder.resolve("out" + last.length());
+            Files.writeString(input, "\uFEFF{\"n\":1}\r\n\r\n  {\"n\":2} ,\n" + longer + "\n\n\uFEFF{\"n\":3}\r" + last);
+
+            land(true);
+
+            List<Record> rows = rowsIn(out, schema());
+            assertThat(rows.stream().map(row -> ((Record) row.getField("_source")).getField("line")))
+                    .containsExactly(1L, 3L, 4L, 6L, 6L);
+            assertThat(rows.stream().map(Rebuilder::rebuild))
+                    .isEqualTo(Stream.of("{\"n\":1}", "{\"n\":2}", longer, "{\"n\":3}", last)
+                            .map(Rebuilder::expected)
+                            .toList());
+        }
+    }
+
+    @Test
     void depthBeyondWhatReadersTakeIsRescued() throws IOException {
         List<String> records = List.of(
                 "{\"a\":".repeat(200) + "1" + "}".repeat(200), "{\"b\":" + "[".repeat(200) + "]".repeat(200) + "}");

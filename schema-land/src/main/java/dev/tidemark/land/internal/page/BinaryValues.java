@@ -176,9 +176,7 @@ final class BinaryValues extends PageValues {
         if (usesDictionary) {
             boundIds();
         } else {
-            for (int at = 0; at < plain.size; at += Integer.BYTES + Bytes.intAt(values, at)) {
-                widen(values, at);
-            }
+            boundPlain();
         }
         Binary low = valueAt(values, least);
         Binary high = valueAt(values, greatest);
@@ -189,6 +187,27 @@ final class BinaryValues extends PageValues {
         }
         statistics.updateStats(Binary.fromConstantByteArray(low.getBytes()));
         statistics.updateStats(Binary.fromConstantByteArray(high.getBytes()));
+    }
+
+    /** Most values lie between the bounds so far by their first eight bytes. */
+    private void boundPlain() {
+        byte[] values = plain.array;
+        long low = prefix(values, least);
+        long high = low;
+        for (int at = 0; at < plain.size; at += Integer.BYTES + Bytes.intAt(values, at)) {
+            long prefix = prefix(values, at);
+            if (prefix <= low || prefix >= high) {
+                widen(values, at);
+                low = Math.min(low, prefix);
+                high = Math.max(high, prefix);
+            }
+        }
+    }
+
+    /** Returns the first eight bytes as a number that sorts as they do. */
+    private long prefix(byte[] values, int at) {
+        long word = Bytes.word(values, at + Integer.BYTES) & Bytes.firstBytes(Math.min(Long.BYTES, Bytes.intAt(values, at)));
+        return Long.reverseBytes(word) ^ (signed ? 0 : Long.MIN_VALUE);
     }
 
     private void boundIds() {
