@@ -42,7 +42,7 @@ public final class RecordRouter {
     final CurrentRecord current;
     ReadTally tally = new ReadTally();
 
-    boolean trustsLines;
+    RecordTap.@Nullable Lines linesTap;
     private @Nullable RecordTap tap;
     private boolean profiles = true;
     private @Nullable RecordObserver observer;
@@ -112,7 +112,7 @@ public final class RecordRouter {
     public void useTap(RecordTap taker) {
         tap = taker;
         profiles = taker.profiles();
-        trustsLines = taker.trustsLines();
+        linesTap = taker.checkedLines();
     }
 
     /** Shows each record to an observer as well. Call it before any stream is opened. */

@@ -36,6 +36,7 @@ public final class Shredder {
     private final @Nullable SourceColumns source;
     private final @Nullable TimeColumn time;
     private int rows;
+    private int endOfLast;
     private long rescuedRows;
     private long memory;
 
@@ -64,7 +65,8 @@ public final class Shredder {
      * cannot be a row.
      */
     public @Nullable String add(byte[] json, int from, Witness place, long timeMicros) {
-        if (tree.root.read(json, from, rows) == Column.MISFIT) {
+        endOfLast = tree.root.read(json, from, rows);
+        if (endOfLast == Column.MISFIT) {
             return tree.root.lacking + ": the column is required, and the record has no value that it holds";
         }
         if (rescues.text.size > 0) {
@@ -89,6 +91,11 @@ public final class Shredder {
         requireNonNull(rescued).put(rows, rescues.text.array, 0, rescues.text.size);
         rescues.keepRow();
         rescuedRows++;
+    }
+
+    /** Returns the index after the record that was added last. */
+    public int endOfLast() {
+        return endOfLast;
     }
 
     /** Gives the last row its value in a binary column. */
