@@ -150,7 +150,7 @@ class LandTableTest {
 
     @Test
     @Timeout(120)
-    void aWideTableWithManyOpenDaysFitsASmallHeap() throws Exception {
+    void aWideTableWithManyOpenDaysFitsASmallHeapAndAnOutsizedRecordIsRejected() throws Exception {
         Random random = new Random(1);
         try (Writer out = Files.newBufferedWriter(folder.resolve("wide.json"))) {
             for (int i = 0; i < 400; i++) {
@@ -160,6 +160,7 @@ class LandTableTest {
                 }
                 out.write("}\n");
             }
+            out.write("{\"many\":[" + "1,".repeat(3_000_000) + "1]}\n");
         }
 
         try (Launched land = new Launched(folder, "128m", Map.of(), "land", "--once", "wide.json", "--table=db.t", "--maps=off",
@@ -167,7 +168,7 @@ class LandTableTest {
             Run run = land.finish();
 
             assertThat(run.exit()).as(run.err()).isZero();
-            assertThat(run.err()).contains("Added 400 rows");
+            assertThat(run.err()).contains("Added 400 rows to db.t, and 1 record to db.t_rejected");
         }
     }
 

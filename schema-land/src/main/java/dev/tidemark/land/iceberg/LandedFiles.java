@@ -1,5 +1,8 @@
 package dev.tidemark.land.iceberg;
 
+import dev.tidemark.land.internal.shred.RecordHeap;
+import dev.tidemark.profile.RejectReason;
+
 import dev.tidemark.counts.Hints;
 import dev.tidemark.land.iceberg.Partitioner.Row;
 import dev.tidemark.land.internal.parquet.RecordClock;
@@ -57,7 +60,8 @@ final class LandedFiles {
     void write(List<RawRecord> records, RecordClock clock) {
         List<Row> valid = new ArrayList<>(records.size());
         List<Row> refused = new ArrayList<>();
-        for (RawRecord record : records) {
+        for (RawRecord read : records) {
+            RawRecord record = refusedIfOutsized(read);
             long micros = record.timeMillis() * 1000;
             if (record.refusal() == null) {
                 valid.add(new Row(record, clock.micros(record.bytes(), record.from(), micros)));
@@ -89,6 +93,14 @@ final class LandedFiles {
                                     ofPartition,
                                     (writer, row) -> reject(writer, row, lacking.getOrDefault(row, ""))));
         }
+    }
+
+    /** Such a record would otherwise end every run at the same place. */
+    private static RawRecord refusedIfOutsized(RawRecord record) {
+        String detail = record.refusal() == null ? RecordHeap.refusal(record.bytes(), record.from(), record.to()) : null;
+        return detail == null
+                ? record
+                : new RawRecord(record.bytes(), record.from(), record.to(), record.place(), record.timeMillis(), new Refusal(RejectReason.TOO_LARGE, detail, null));
     }
 
     private static int reject(RejectWriter writer, Row row, String lacking) {
