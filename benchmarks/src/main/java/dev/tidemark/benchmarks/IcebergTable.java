@@ -1,10 +1,8 @@
 package dev.tidemark.benchmarks;
-import org.apache.commons.io.FileUtils;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.testkit.KafkaBroker;
-import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -14,8 +12,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 
@@ -114,12 +112,14 @@ final class IcebergTable {
                 "--table=db.other",
                 "--warehouse=" + folder,
                 "--store=" + folder.resolve("store")));
-        // The consumer is tuned as ours is. Short commits keep the wait for the last one out of the time.
+        // The consumer is tuned as ours is. Short commits keep the wait for the last one out of the time, and an idle
+        // task takes part in one only when it flushes its offsets.
         Path worker = Files.writeString(folder.resolve("worker.properties"), """
                 bootstrap.servers=%s
                 listeners=http://127.0.0.1:0
                 plugin.discovery=service_load
                 offset.storage.file.filename=offsets
+                offset.flush.interval.ms=500
                 key.converter=org.apache.kafka.connect.converters.ByteArrayConverter
                 value.converter=org.apache.kafka.connect.json.JsonConverter
                 value.converter.schemas.enable=false
@@ -155,8 +155,7 @@ final class IcebergTable {
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
-        builder.environment()
-                .put("CLASSPATH", classPath);
+        builder.environment().put("CLASSPATH", classPath);
         Process process = builder.start();
         try {
             long start = System.nanoTime();
@@ -169,7 +168,8 @@ final class IcebergTable {
                 if (!process.isAlive()
                         || logged.contains("Task is being killed")
                         || System.nanoTime() - start > PATIENCE.toNanos()) {
-                    System.err.println("The sink failed. Its log ends:\n" + logged.substring(Math.max(0, logged.length() - 8000)));
+                    System.err.println(
+                            "The sink failed. Its log ends:\n" + logged.substring(Math.max(0, logged.length() - 8000)));
                     return Double.NaN;
                 }
             }

@@ -24,7 +24,15 @@ final class ClassArchiveWarmUp {
         run("history", "shop", "--store", store);
         run("show", "shop", "--store", store);
         run("land", shop, "--to", Path.of(args[1], "landed").toString());
-        run("land", "--once", shop, "--store", store, "--table=shop.orders", "--warehouse", Path.of(args[1], "warehouse").toString());
+        run(
+                "land",
+                "--once",
+                shop,
+                "--store",
+                store,
+                "--table=shop.orders",
+                "--warehouse",
+                Path.of(args[1], "warehouse").toString());
         // The copy is dropped, but making it loads the classes with which every real run reads its environment.
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.clear();

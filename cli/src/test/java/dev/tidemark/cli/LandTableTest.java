@@ -1,5 +1,4 @@
 package dev.tidemark.cli;
-import java.io.Writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -163,8 +163,17 @@ class LandTableTest {
             out.write("{\"many\":[" + "1,".repeat(3_000_000) + "1]}\n");
         }
 
-        try (Launched land = new Launched(folder, "128m", Map.of(), "land", "--once", "wide.json", "--table=db.t", "--maps=off",
-                "--set=time.field=$.t", "--set=land.partition=day")) {
+        try (Launched land = new Launched(
+                folder,
+                "128m",
+                Map.of(),
+                "land",
+                "--once",
+                "wide.json",
+                "--table=db.t",
+                "--maps=off",
+                "--set=time.field=$.t",
+                "--set=land.partition=day")) {
             Run run = land.finish();
 
             assertThat(run.exit()).as(run.err()).isZero();
@@ -223,7 +232,9 @@ class LandTableTest {
                 Files.copy(file, copy.resolve(warehouse().relativize(file)));
             }
         }
-        Object[] call = {"land", "--once", SHOP, "--table=db.t", "--warehouse", copy, "--store", folder.resolve(".store")};
+        Object[] call = {
+            "land", "--once", SHOP, "--table=db.t", "--warehouse", copy, "--store", folder.resolve(".store")
+        };
 
         assertThat(Run.of(call).err()).contains("this warehouse is a copy");
         TestFiles.deleteTree(warehouse());

@@ -1,18 +1,17 @@
 package dev.tidemark.land.iceberg;
 
-import dev.tidemark.land.internal.shred.RecordHeap;
-import dev.tidemark.profile.RejectReason;
-
 import dev.tidemark.counts.Hints;
 import dev.tidemark.land.iceberg.Partitioner.Row;
 import dev.tidemark.land.internal.parquet.RecordClock;
 import dev.tidemark.land.internal.parquet.RecordWriter;
 import dev.tidemark.land.internal.parquet.RejectWriter;
 import dev.tidemark.land.internal.parquet.RejectedText;
+import dev.tidemark.land.internal.shred.RecordHeap;
 import dev.tidemark.land.internal.shred.Rescues;
 import dev.tidemark.land.internal.shred.Target;
 import dev.tidemark.monitor.RawRecord;
 import dev.tidemark.monitor.RawRecord.Refusal;
+import dev.tidemark.profile.RejectReason;
 import dev.tidemark.profile.Rejection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -97,10 +96,17 @@ final class LandedFiles {
 
     /** Such a record would otherwise end every run at the same place. */
     private static RawRecord refusedIfOutsized(RawRecord record) {
-        String detail = record.refusal() == null ? RecordHeap.refusal(record.bytes(), record.from(), record.to()) : null;
+        String detail =
+                record.refusal() == null ? RecordHeap.refusal(record.bytes(), record.from(), record.to()) : null;
         return detail == null
                 ? record
-                : new RawRecord(record.bytes(), record.from(), record.to(), record.place(), record.timeMillis(), new Refusal(RejectReason.TOO_LARGE, detail, null));
+                : new RawRecord(
+                        record.bytes(),
+                        record.from(),
+                        record.to(),
+                        record.place(),
+                        record.timeMillis(),
+                        new Refusal(RejectReason.TOO_LARGE, detail, null));
     }
 
     private static int reject(RejectWriter writer, Row row, String lacking) {

@@ -119,9 +119,13 @@ final class PartitionedFiles<W extends RowFile> {
 
     /** Ending a row group frees its pages. A wide table's footer and column buffers go only with the file. */
     private void boundMemory() {
-        while (open.values().stream().mapToLong(file -> file.writer().bufferedBytes()).sum() > MOST_BUFFERED) {
+        while (open.values().stream()
+                        .mapToLong(file -> file.writer().bufferedBytes())
+                        .sum()
+                > MOST_BUFFERED) {
             Map.Entry<PartitionKey, Open<W>> largest = Collections.max(
-                    open.entrySet(), Comparator.comparingLong(file -> file.getValue().writer().bufferedBytes()));
+                    open.entrySet(),
+                    Comparator.comparingLong(file -> file.getValue().writer().bufferedBytes()));
             W writer = largest.getValue().writer();
             long before = writer.bufferedBytes();
             writer.flush();

@@ -1,12 +1,8 @@
 package dev.tidemark.land.iceberg;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import dev.tidemark.concurrent.Threads;
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
+import dev.tidemark.concurrent.Threads;
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.counts.Rules;
 import dev.tidemark.export.Warning;
@@ -27,6 +23,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;

@@ -27,7 +27,9 @@ class StoredFormatTest {
     }
 
     private static TableMetadata withoutPositions(TableMetadata table) {
-        return TableMetadata.buildFrom(table).removeProperties(Set.of("tidemark.positions")).build();
+        return TableMetadata.buildFrom(table)
+                .removeProperties(Set.of("tidemark.positions"))
+                .build();
     }
 
     @Test
@@ -45,7 +47,10 @@ class StoredFormatTest {
         TableMetadata table = TableMetadataParser.fromJson(fixture());
         long first = table.snapshots().get(0).snapshotId();
 
-        assertThat(Ledger.of(TableMetadata.buildFrom(table).setBranchSnapshot(first, "main").build()).positions())
+        assertThat(Ledger.of(TableMetadata.buildFrom(table)
+                                .setBranchSnapshot(first, "main")
+                                .build())
+                        .positions())
                 .isEqualTo(Map.of(TOPIC + 0, "5@0", TOPIC + 1, "5@0"));
     }
 
@@ -57,13 +62,15 @@ class StoredFormatTest {
         assertThat(ledger.writers().values()).containsExactly(1L, 1L, 1L);
         assertThat(ledger.rejects().locations()).singleElement().asString().contains("/orders_rejected/data/");
         assertThat(TableLayout.of(table).uses())
-                .containsEntry(table.schema().findField("price_double").fieldId(), new ColumnUse("price", 1, ColumnUse.SETTLED, 0));
+                .containsEntry(
+                        table.schema().findField("price_double").fieldId(),
+                        new ColumnUse("price", 1, ColumnUse.SETTLED, 0));
     }
 
     @Test
     void aSnapshotOfANewerFormatIsRefused() throws IOException {
-        TableMetadata newer = TableMetadata.buildFrom(withoutPositions(
-                        TableMetadataParser.fromJson(fixture().replace("\"tidemark.format\":\"1\"", "\"tidemark.format\":\"2\""))))
+        TableMetadata newer = TableMetadata.buildFrom(withoutPositions(TableMetadataParser.fromJson(
+                        fixture().replace("\"tidemark.format\":\"1\"", "\"tidemark.format\":\"2\""))))
                 .removeProperties(Set.of("tidemark.format"))
                 .build();
 
