@@ -189,7 +189,10 @@ class LandTableKafkaTest {
         DriftingStream.createTopic(broker, "killed", PARTITIONS);
         Random random = new Random(SEED);
         Object[] land = call(
-                "land", "store", "--topic=killed", "--set=land.commit.sec=0.4", "--set=checkpoint.interval.sec=0.3");
+                "land", "store", "--topic=killed", "--set=land.commit.sec=0.4", "--set=checkpoint.interval.sec=0.3",
+                // Each new instance then expires snapshots under the other.
+                "--set=land.property.history.expire.max-snapshot-age-ms=1",
+                "--set=land.property.history.expire.min-snapshots-to-keep=1");
         AtomicBoolean flowing = new AtomicBoolean(true);
         CompletableFuture<Void> producing = CompletableFuture.runAsync(
                 () -> produce(flowing),

@@ -1,4 +1,5 @@
 package dev.tidemark.land.iceberg;
+import dev.tidemark.concurrent.Threads;
 
 import static java.util.Objects.requireNonNull;
 
@@ -77,7 +78,7 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     private @Nullable Map<SchemaPath, Note> documented;
     private Runnable beforeCommit = () -> {};
     private BooleanSupplier patient = () -> false;
-    private @Nullable RuntimeException failure;
+    private @Nullable Throwable failure;
 
     IcebergSink(Settings settings, Catalog catalog, SchemaStore store, Listener listener) {
         this.settings = settings;
@@ -138,19 +139,16 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
 
     private synchronized <T> T guarded(Supplier<T> work) {
         if (failure == null) {
-            // Stays in place if an Error, such as a full heap, leaves the files and the positions out of step.
-            failure = new IcebergException("Landing in " + settings.get(IcebergSettings.TABLE) + " has failed");
             try {
-                T result = work.get();
-                failure = null;
-                return result;
-            } catch (StoreException | SettingException e) {
+                return work.get();
+            } catch (StoreException | SettingException | Error e) {
+                // A full heap, too, leaves the files and the positions out of step.
                 failure = e;
             } catch (RuntimeException e) {
                 failure = new IcebergException(describe(e, settings), e);
             }
         }
-        throw requireNonNull(failure);
+        throw Threads.unchecked(failure);
     }
 
     @Override

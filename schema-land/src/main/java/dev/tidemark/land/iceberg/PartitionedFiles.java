@@ -40,11 +40,15 @@ final class PartitionedFiles<W extends RowFile> {
     /** Sizes are checked after this many bytes of records, since that visits every column. */
     private static final int CHECK_BYTES = 1 << 20;
 
+    /** About what a column's own objects take in each open file, however few rows that has. */
+    private static final int BYTES_A_COLUMN = 1536;
+
     private record Open<W>(String location, W writer) {}
 
     private final TableOperations table;
     private final PartitionSpec spec;
     private final MetricsConfig metrics;
+    private final long emptyFileHeap;
     private final long targetBytes;
     private final long rowGroupBytes;
     private final BiFunction<OutputFile, Long, W> writers;
@@ -72,6 +76,7 @@ final class PartitionedFiles<W extends RowFile> {
         this.table = table;
         this.spec = metadata.spec();
         this.metrics = MetricsConfig.from(metadata.properties(), schema, metadata.sortOrder());
+        this.emptyFileHeap = Math.min(MOST_BUFFERED / 4, (long) BYTES_A_COLUMN * schema.idToName().size());
         this.targetBytes = metadata.propertyAsLong(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, usualBytes);
         this.rowGroupBytes = Math.min(
                 MOST_BUFFERED,
@@ -119,20 +124,19 @@ final class PartitionedFiles<W extends RowFile> {
 
     /** Ending a row group frees its pages. A wide table's footer and column buffers go only with the file. */
     private void boundMemory() {
-        while (open.values().stream()
-                        .mapToLong(file -> file.writer().bufferedBytes())
-                        .sum()
-                > MOST_BUFFERED) {
-            Map.Entry<PartitionKey, Open<W>> largest = Collections.max(
-                    open.entrySet(),
-                    Comparator.comparingLong(file -> file.getValue().writer().bufferedBytes()));
-            W writer = largest.getValue().writer();
-            long before = writer.bufferedBytes();
-            writer.flush();
-            if (writer.bufferedBytes() > before / 2) {
+        while (open.values().stream().mapToLong(this::heapOf).sum() > MOST_BUFFERED) {
+            Map.Entry<PartitionKey, Open<W>> largest =
+                    Collections.max(open.entrySet(), Comparator.comparingLong(file -> heapOf(file.getValue())));
+            long before = heapOf(largest.getValue());
+            largest.getValue().writer().flush();
+            if (heapOf(largest.getValue()) > before / 2) {
                 close(largest.getKey());
             }
         }
+    }
+
+    private long heapOf(Open<W> file) {
+        return emptyFileHeap + file.writer().bufferedBytes();
     }
 
     private void close(PartitionKey partition) {
