@@ -58,17 +58,26 @@ final class FolderTable {
 
     static void run(List<String> inputs) throws IOException, InterruptedException {
         if (Python.program().isEmpty()) {
-            System.out.println("\nLanding in a folder is not measured: TIDEMARK_PYTHON names no Python with the peers.");
+            System.out.println(
+                    "\nLanding in a folder is not measured: TIDEMARK_PYTHON names no Python with the peers.");
             return;
         }
         Table table = new Table(
-                "1 GB", "Tidemark s", "pyarrow s", "DuckDB s", "Polars s", "ratio", "Tidemark MB", "the fastest peer's MB");
+                "1 GB",
+                "Tidemark s",
+                "pyarrow s",
+                "DuckDB s",
+                "Polars s",
+                "ratio",
+                "Tidemark MB",
+                "the fastest peer's MB");
         for (String input : inputs) {
             byte[] records = Inputs.isGenerated(input) ? Inputs.generate(input, GENERATED_BYTES) : Inputs.load(input);
             long times = (BYTES - 1) / records.length + 1;
             Path file = Checkout.repeat("large.ndjson", records, times);
             try {
-                table.row(race(input, file, times * Inputs.split(records).size()).toArray());
+                table.row(
+                        race(input, file, times * Inputs.split(records).size()).toArray());
             } finally {
                 Files.delete(file);
             }

@@ -108,8 +108,8 @@ final class LandFolder {
         reportRescued(result.rescued(), terminal);
         result.doubled().stream()
                 .limit(RESCUED_PATHS_SHOWN)
-                .forEach(path -> terminal.note(
-                        "notice: " + path + ": some values are in the column, and also in _rescued as they were written"));
+                .forEach(path -> terminal.note("notice: " + path
+                        + ": some values are in the column, and also in _rescued as they were written"));
         if (result.pathsLeftOut() > 0) {
             terminal.warn("A file has at most " + Words.number(FolderLanding.MOST_COLUMNS) + " columns, which leaves "
                     + Words.count(result.pathsLeftOut(), "rare path")

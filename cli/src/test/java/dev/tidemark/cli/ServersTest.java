@@ -108,7 +108,9 @@ class ServersTest {
                         print(*row)
                 """, out.toString()).lines())
                 .containsExactly(
-                        "landing 0 0 1700000000001 1", "landing 1 1 1700000000003 2", "landing 1 0 1700000000002 {oops");
+                        "landing 0 0 1700000000001 1",
+                        "landing 1 1 1700000000003 2",
+                        "landing 1 0 1700000000002 {oops");
     }
 
     @Test

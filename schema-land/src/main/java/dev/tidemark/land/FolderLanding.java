@@ -1,24 +1,20 @@
 package dev.tidemark.land;
 
-import dev.tidemark.profile.Rejection;
-
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.fs.Locations;
-import dev.tidemark.land.internal.shred.Target;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadOptions;
 import dev.tidemark.profile.RecordTap;
+import dev.tidemark.profile.Rejection;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import java.time.Clock;
-import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -51,7 +47,15 @@ public final class FolderLanding implements AutoCloseable {
      * @param outsized the first of those that were valid, but whose columns would not fit the heap
      */
     public record Result(
-            long rows, int files, long bytes, long rescuedRows, Map<SchemaPath, Long> rescued, List<SchemaPath> doubled, int pathsLeftOut, long rejected, List<Rejection> outsized) {}
+            long rows,
+            int files,
+            long bytes,
+            long rescuedRows,
+            Map<SchemaPath, Long> rescued,
+            List<SchemaPath> doubled,
+            int pathsLeftOut,
+            long rejected,
+            List<Rejection> outsized) {}
 
     private final Settings settings;
     private final OutputFolder folder;
@@ -121,7 +125,10 @@ public final class FolderLanding implements AutoCloseable {
         if (first.hasCheckedLines()) {
             try {
                 return writeFrom(writer -> {
-                    reread(again.get(), writer, (json, from, to, place, count) -> writer.accept(json, from, to, place, startMicros, count));
+                    reread(
+                            again.get(),
+                            writer,
+                            (json, from, to, place, count) -> writer.accept(json, from, to, place, startMicros, count));
                     if (!first.hasCheckedLines()) {
                         throw new SourceException("The input changed while it was read");
                     }
@@ -140,7 +147,9 @@ public final class FolderLanding implements AutoCloseable {
     private void reread(RecordSource source, RecordConsumer records, RecordTap.@Nullable Lines checkedLines) {
         readInto(source, records, checkedLines);
         // Checked lines are not counted by the record, but any change to their files shows.
-        if (checkedLines == null && source.summary().records() < requireNonNull(learned).summary().records()) {
+        if (checkedLines == null
+                && source.summary().records()
+                        < requireNonNull(learned).summary().records()) {
             throw new SourceException(
                     "Nothing was landed: the input had fewer records when it was read again. If it is being changed, land a copy, or pipe it in");
         }
@@ -158,7 +167,15 @@ public final class FolderLanding implements AutoCloseable {
             writer.finish();
             requireNotStopped();
             Result result = new Result(
-                    writer.rows(), folder.files(), writer.bytes(), writer.rescuedRows(), writer.rescued(), writer.doubled(), plan.leftOut(), rejected, outsized);
+                    writer.rows(),
+                    folder.files(),
+                    writer.bytes(),
+                    writer.rescuedRows(),
+                    writer.rescued(),
+                    writer.doubled(),
+                    plan.leftOut(),
+                    rejected,
+                    outsized);
             rejects.publish();
             folder.publish();
             published = true;
@@ -166,12 +183,13 @@ public final class FolderLanding implements AutoCloseable {
         }
     }
 
-    private Map<String, Profile> readInto(RecordSource source, RecordConsumer records, RecordTap.@Nullable Lines checkedLines) {
+    private Map<String, Profile> readInto(
+            RecordSource source, RecordConsumer records, RecordTap.@Nullable Lines checkedLines) {
         try (LandingTap tap = new LandingTap(records, rejects, fileBytes, startMicros, checkedLines)) {
             Map<String, Profile> profiles = read(source, () -> ((RecordTap.Feed) source).readInto(tap));
             tap.finish();
             rejected = tap.rejected();
- outsized = tap.outsized();
+            outsized = tap.outsized();
             return profiles;
         }
     }

@@ -1,9 +1,5 @@
 package dev.tidemark.land;
 
-import java.util.Comparator;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.land.internal.parquet.LandedColumns;
@@ -14,6 +10,7 @@ import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +20,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -86,7 +85,8 @@ final class FolderSchema {
     private List<NestedField> fields(SchemaPath parent, Schema struct) {
         Map<String, Field> byFoldedName = new LinkedHashMap<>();
         for (Field field : struct.fields()) {
-            if (canBeAName(field.name()) && hasRoom.test(parent.field(field.name()))
+            if (canBeAName(field.name())
+                    && hasRoom.test(parent.field(field.name()))
                     && !(parent.step() == SchemaPath.Step.ROOT && LandedColumns.isReserved(field.name()))) {
                 byFoldedName.merge(
                         field.name().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT),

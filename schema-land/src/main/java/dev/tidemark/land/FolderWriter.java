@@ -1,7 +1,5 @@
 package dev.tidemark.land;
 
-import java.util.Comparator;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.concurrent.Threads;
@@ -15,6 +13,7 @@ import dev.tidemark.settings.Settings;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,20 +1,18 @@
 package dev.tidemark.land;
 
-import java.util.List;
-import java.util.ArrayList;
-import dev.tidemark.profile.RejectReason;
-import dev.tidemark.land.internal.shred.RecordHeap;
-
 import dev.tidemark.land.internal.parquet.RejectWriter;
 import dev.tidemark.land.internal.parquet.RejectedText;
 import dev.tidemark.land.internal.parquet.TemporaryFiles;
+import dev.tidemark.land.internal.shred.RecordHeap;
 import dev.tidemark.profile.Envelope;
 import dev.tidemark.profile.RecordTap;
+import dev.tidemark.profile.RejectReason;
 import dev.tidemark.profile.Rejection;
 import dev.tidemark.schema.Witness;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +33,12 @@ final class LandingTap implements RecordTap, AutoCloseable {
     private long timeMicros;
     private long rejected;
 
-    LandingTap(RecordConsumer records, OutputFolder rejectsFolder, long fileBytes, long startMicros, @Nullable Lines checkedLines) {
+    LandingTap(
+            RecordConsumer records,
+            OutputFolder rejectsFolder,
+            long fileBytes,
+            long startMicros,
+            @Nullable Lines checkedLines) {
         this.checkedLines = checkedLines;
         this.records = records;
         this.rejectsFolder = rejectsFolder;

@@ -8,11 +8,11 @@ import dev.tidemark.files.FileSource;
 import dev.tidemark.land.internal.parquet.RejectWriter;
 import dev.tidemark.land.testing.DriftingRecords;
 import dev.tidemark.land.testing.Rebuilder;
+import dev.tidemark.monitor.RecordSource;
+import dev.tidemark.monitor.SourceException;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
-import dev.tidemark.monitor.RecordSource;
-import dev.tidemark.monitor.SourceException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -195,7 +195,8 @@ class FolderLandingTest {
     @Test
     void aLongKeyIsNotRepeatedWithoutEndForItsRescuedElements() throws IOException {
         String key = "{\"" + "k".repeat(10_000) + "\":[";
-        List<String> records = List.of(key + "1,".repeat(6000) + "1]}", key + "true,".repeat(5000) + "7]}", "{\"b\":1}");
+        List<String> records =
+                List.of(key + "1,".repeat(6000) + "1]}", key + "true,".repeat(5000) + "7]}", "{\"b\":1}");
 
         FolderLanding.Result result = land(records);
 
@@ -209,7 +210,8 @@ class FolderLandingTest {
         // The second has a record that spans lines after a blank one, so its lines cannot be taken as they are.
         for (String last : List.of("{\"a\":{\"b\":1},\"c\":2}", "{\"a\":{\"b\":1}\n,\"c\":2}")) {
             out = folder.resolve("out" + last.length());
-            Files.writeString(input, "\uFEFF{\"n\":1}\r\n\r\n  {\"n\":2} ,\n" + longer + "\n\n\uFEFF{\"n\":3}\r" + last);
+            Files.writeString(
+                    input, "\uFEFF{\"n\":1}\r\n\r\n  {\"n\":2} ,\n" + longer + "\n\n\uFEFF{\"n\":3}\r" + last);
 
             land(true);
 
@@ -251,7 +253,8 @@ class FolderLandingTest {
 
     @Test
     void rejectedAndKeptOutRecordsKeepTheirBytesAndReason() throws IOException {
-        Path contract = Files.writeString(folder.resolve("contract.json"), "{\"type\":\"object\",\"required\":[\"id\"]}");
+        Path contract =
+                Files.writeString(folder.resolve("contract.json"), "{\"type\":\"object\",\"required\":[\"id\"]}");
         settings = settings.with("contract.in", contract.toString()).with("contracts.keep.out", "true");
         String large = "{\"text\":\"" + "x".repeat(5 << 20) + "\"}";
 

@@ -206,7 +206,8 @@ final class BinaryValues extends PageValues {
 
     /** Returns the first eight bytes as a number that sorts as they do. */
     private long prefix(byte[] values, int at) {
-        long word = Bytes.word(values, at + Integer.BYTES) & Bytes.firstBytes(Math.min(Long.BYTES, Bytes.intAt(values, at)));
+        long word = Bytes.word(values, at + Integer.BYTES)
+                & Bytes.firstBytes(Math.min(Long.BYTES, Bytes.intAt(values, at)));
         return Long.reverseBytes(word) ^ (signed ? 0 : Long.MIN_VALUE);
     }
 

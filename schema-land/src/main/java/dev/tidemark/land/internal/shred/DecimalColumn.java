@@ -25,7 +25,7 @@ final class DecimalColumn extends BytesColumn {
         int end = number.parse(json, at);
         long size = number.scaled(scale);
         if (size > 0) {
-            long rest = number.negative ? -size : size;
+            long rest = number.signBit != 0 ? -size : size;
             for (int i = value.length - 1; i >= 0; i--, rest >>= 8) {
                 value[i] = (byte) rest;
             }

@@ -46,8 +46,11 @@ final class FloatColumn extends NumberColumn {
     }
 
     private void putSigned(int slot, double size) {
-        double value = number.negative ? -size : size;
-        put(slot, wide ? Double.doubleToLongBits(value) : Float.floatToIntBits((float) value));
+        put(
+                slot,
+                wide
+                        ? Double.doubleToRawLongBits(size) ^ number.signBit
+                        : Float.floatToRawIntBits((float) size) ^ (number.signBit >> 32));
     }
 
     /** Measures, in units of the value's last bit, how far the number and its shorter neighbours are from the value. */

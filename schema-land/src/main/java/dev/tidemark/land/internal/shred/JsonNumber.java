@@ -6,12 +6,16 @@ import dev.tidemark.bytes.JsonBytes;
 import dev.tidemark.land.internal.page.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The valid JSON number that was read last, as digits and a power of ten. */
 final class JsonNumber {
     private static final long EACH = 0x0101010101010101L;
     private static final long[] TENS = new long[19];
+
+    /** The greatest number that takes so many more digits and stays below 2 to the 64th. */
+    private static final long[] ROOM = new long[Long.BYTES + 1];
 
     /** Parsing a longer number would take quadratic time, and no column holds one unless it is nearly all zeros. */
     private static final int LONGEST = 1100;
@@ -21,9 +25,11 @@ final class JsonNumber {
         for (int i = 1; i < TENS.length; i++) {
             TENS[i] = 10 * TENS[i - 1];
         }
+        Arrays.setAll(ROOM, count -> count == 0 ? Long.MAX_VALUE : TENS[19 - count] - 1);
     }
 
-    boolean negative;
+    /** The highest bit, if the number is negative. */
+    long signBit;
 
     /** The digits without the point. It is negative if they or the exponent overflow, or for NaN and the infinities. */
     long digits;
@@ -37,36 +43,48 @@ final class JsonNumber {
 
     /** Reads a number, and returns the index after it. */
     int parse(byte[] json, int from) {
-        int sign = json[from] == '-' ? 1 : 0;
-        negative = sign == 1;
+        // Signs come at random, so no branch may depend on one. Only a minus is below the digits.
+        int sign = (json[from] - '0') >>> 31;
+        signBit = (long) sign << 63;
         digits = 0;
         exponent = 0;
         int at = addDigits(json, from + sign);
         if (json[at] == '.') {
             int point = at + 1;
-            at = addDigits(json, point);
+            at = addFraction(json, point);
             exponent = point - at;
         }
         // A number is followed by a letter only if it goes on.
-        return Character.isLetter(json[at] & 0x7F) ? readRest(json, from, at) : at;
+        return (char) ((json[at] | 0x20) - 'a') < 26 ? readRest(json, from, at) : at;
     }
 
     private int addDigits(byte[] json, int from) {
-        long value = digits;
         int at = from;
         int count;
         do {
-            long word = Bytes.word(json, at) ^ ('0' * EACH);
-            count = Long.numberOfTrailingZeros(((word + 0x76 * EACH) | word) & (0x80 * EACH)) >>> 3;
-            // Shifted in two steps, since Java would take a shift by 64 for one by 0.
-            long eight = word << (32 - 4 * count) << (32 - 4 * count);
-            eight = (eight * 2561 >>> 8 & 0x00FF00FF00FF00FFL) * 6553601 >>> 16;
-            eight = (eight & 0x0000FFFF0000FFFFL) * 42949672960001L >>> 32;
-            value = value < 0 || (count > 0 && value >= TENS[19 - count]) ? -1 : value * TENS[count] + eight;
+            count = addWord(Bytes.word(json, at));
             at += count;
         } while (count == Long.BYTES);
-        digits = value;
         return at;
+    }
+
+    /** Fractions often have about eight digits, so the second word is taken in either way, or a blank one in its place. */
+    private int addFraction(byte[] json, int from) {
+        int first = addWord(Bytes.word(json, from));
+        int second = addWord(Bytes.word(json, from + first) & -(long) (first >>> 3));
+        return second == Long.BYTES ? addDigits(json, from + 2 * Long.BYTES) : from + first + second;
+    }
+
+    /** Adds the digits that a word starts with, and returns how many there are. */
+    private int addWord(long text) {
+        long word = text ^ ('0' * EACH);
+        int count = Long.numberOfTrailingZeros(((word + 0x76 * EACH) | word) & (0x80 * EACH)) >>> 3;
+        // Shifted in two steps, since Java would take a shift by 64 for one by 0.
+        long eight = word << (32 - 4 * count) << (32 - 4 * count);
+        eight = (eight * 2561 >>> 8 & 0x00FF00FF00FF00FFL) * 6553601 >>> 16;
+        eight = (eight & 0x0000FFFF0000FFFFL) * 42949672960001L >>> 32;
+        digits = digits < 0 || digits > ROOM[count] ? -1 : digits * TENS[count] + eight;
+        return count;
     }
 
     private int readRest(byte[] json, int from, int letter) {

@@ -1,10 +1,9 @@
 package dev.tidemark.land.internal.shred;
 
-import dev.tidemark.schema.SchemaPath;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.land.internal.page.LeafBatch;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
 import java.util.List;
 import org.apache.iceberg.types.Types.NestedField;

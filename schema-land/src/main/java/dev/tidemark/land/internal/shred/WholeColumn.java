@@ -23,10 +23,12 @@ final class WholeColumn extends NumberColumn {
         }
         int end = number.parse(json, at);
         long size = number.scaled(scale);
-        if (size < 0 || (size == 0 && number.negative)) {
+        // No whole number keeps the sign of -0.
+        if (size < 0 || (size | number.signBit) == Long.MIN_VALUE) {
             return readExactly(json, at, end, slot);
         }
-        return putIfInRange(slot, number.negative ? -size : size, end);
+        long minus = number.signBit >> 63;
+        return putIfInRange(slot, (size ^ minus) - minus, end);
     }
 
     private int readExactly(byte[] json, int at, int end, int slot) {
