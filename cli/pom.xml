@@ -131,6 +131,11 @@
       <artifactId>kafka-clients</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -194,6 +199,7 @@
                 <include>dev.tidemark:schema-upcast</include>
                 <include>org.apache.kafka:kafka-clients</include>
                 <include>info.picocli:picocli</include>
+                <include>org.ow2.asm:asm</include>
                 <include>me.tongfei:progressbar</include>
                 <include>org.slf4j:slf4j-simple</include>
                 <include>org.slf4j:slf4j-jdk-platform-logging</include>

@@ -7,7 +7,7 @@ import java.util.Map;
 
 /**
  * Runs the short commands on the examples, so that the launcher can archive the classes that they load. Its arguments
- * are the folder of examples and a folder to write in. It ignores the settings in the environment, which would send the
+ * are the folder of examples and, for more than {@code infer}, a folder to write in. It ignores the settings in the environment, which would send the
  * examples to the user's own publishers.
  */
 final class ClassArchiveWarmUp {
@@ -15,19 +15,24 @@ final class ClassArchiveWarmUp {
 
     public static void main(String[] args) {
         String shop = Path.of(args[0], "shop").toString();
-        String lake = Path.of(args[0], "lake").toString();
-        String store = Path.of(args[1], "store").toString();
+        if (args.length > 1) {
+            runOthers(shop, Path.of(args[0], "lake").toString(), Path.of(args[1]));
+        }
+        // The copy is dropped, but making it loads the classes with which every real run reads its environment.
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.clear();
+        Main.runAndExit(environment, "infer", shop);
+    }
+
+    private static void runOthers(String shop, String lake, Path work) {
+        String store = work.resolve("store").toString();
         run("crawl", lake, "--store", store, "--format", "json");
         // A second crawl finds nothing new, and so loads other classes.
         run("crawl", lake, "--store", store);
         run("watch", "--once", shop, "--store", store);
         run("history", "shop", "--store", store);
         run("show", "shop", "--store", store);
-        run("land", shop, "--to", Path.of(args[1], "landed").toString());
-        // The copy is dropped, but making it loads the classes with which every real run reads its environment.
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.clear();
-        Main.runAndExit(environment, "infer", shop);
+        run("land", shop, "--to", work.resolve("landed").toString());
     }
 
     private static void run(String... args) {

@@ -77,8 +77,19 @@ class Signals {
         }
     }
 
+    /**
+     * Ends the process, or leaves that to the caller's return from {@code main}. Since Java 21, {@code System.exit} first
+     * searches every jar for a logger, which takes as long as a short command.
+     */
     void exit(int code) {
         exitCode.complete(code);
-        System.exit(code);
+        if (code != ExitCode.DONE || isAnotherThreadKeepingJavaAlive()) {
+            System.exit(code);
+        }
+    }
+
+    private static boolean isAnotherThreadKeepingJavaAlive() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread -> !thread.isDaemon() && !thread.equals(Thread.currentThread()));
     }
 }

@@ -1,8 +1,6 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.text.Timestamps;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Instant;
 
 /** Numbers and times as the command line prints them, the same in every locale. */
@@ -18,8 +16,12 @@ final class Words {
         return number(number) + " " + noun + (number == 1 ? "" : "s");
     }
 
+    /** Rounds a number that is not negative. {@code BigDecimal} would take a tenth of a short run to load. */
     static String decimal(double number, int places) {
-        return BigDecimal.valueOf(number).setScale(places, RoundingMode.HALF_UP).toPlainString();
+        long unit = (long) Math.pow(10, places);
+        long rounded = Math.round(number * unit);
+        return rounded / unit
+                + (places == 0 ? "" : "." + Long.toString(unit + rounded % unit).substring(1));
     }
 
     static String time(Instant time) {

@@ -144,7 +144,8 @@ class LauncherTest {
         Started.await("the archive of classes", () -> !Files.exists(shared.resolve("lock")));
         assertThat(Release.list(shared))
                 .extracting(file -> file.getFileName().toString())
-                .containsExactly(Files.readString(home.resolve("lib/build-id")).strip(), "classes.jsa", "log");
+                .containsExactly(
+                        Files.readString(home.resolve("lib/build-id")).strip(), "classes.jsa", "log", "picocli.jar");
 
         shell.with("JAVA_OPTS", "-Xlog:class+load:stdout");
         String loaded =

@@ -44,6 +44,22 @@ class NewerJavaTest {
     }
 
     @Test
+    void inferStartsFromItsCacheAndIndexesALargeFileWithoutAWarning() throws IOException {
+        Files.writeString(folder.resolve("large.ndjson"), "{\"text\":\"日本語 \\n\",\"n\":1}\n".repeat(4_000_000));
+        shell.with("TIDEMARK_CACHE", folder.resolve("cache"));
+        shell.tidemark("--prepare").succeeded();
+
+        shell.with("JAVA_OPTS", "-Xlog:class+load:file=loaded.log");
+        Outcome inferred = shell.tidemark("infer", "--threads=1", "large.ndjson");
+
+        assertThat(quiet(inferred)).contains("text: string");
+        assertThat(inferred.err()).startsWith("4,000,000 records, 0 rejected");
+        assertThat(folder.resolve("loaded.log"))
+                .content()
+                .contains("picocli.CommandLine source: shared objects file", "jdk.incubator.vector.ByteVector ");
+    }
+
+    @Test
     void kafkaAndZooKeeper() throws IOException {
         for (String codec : List.of("lz4", "snappy", "zstd")) {
             Broker.send("newer", codec, List.of("{\"" + codec + "\":1}"));
