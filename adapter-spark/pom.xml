@@ -316,17 +316,20 @@
               <outputFile>${project.build.directory}/classpath</outputFile>
             </configuration>
           </execution>
-          <!-- The driver's licence must go with it, and has the same name as Tidemark's own. -->
+          <!-- These libraries' licences must go with them, and have the same name as Tidemark's own. -->
           <execution>
-            <id>driver-licence</id>
+            <id>licences</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>unpack-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>postgresql</includeArtifactIds>
+              <includeArtifactIds>postgresql,fastcsv</includeArtifactIds>
               <includes>META-INF/LICENSE</includes>
-              <outputDirectory>${project.build.directory}/bundle/postgresql</outputDirectory>
+              <outputDirectory>${project.build.directory}/bundle</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+              <stripType>true</stripType>
             </configuration>
           </execution>
         </executions>
@@ -410,6 +413,10 @@
                 <relocation>
                   <pattern>com.zaxxer.hikari.</pattern>
                   <shadedPattern>dev.tidemark.shaded.com.zaxxer.hikari.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>de.siegmar.fastcsv.</pattern>
+                  <shadedPattern>dev.tidemark.shaded.de.siegmar.fastcsv.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.commons.pool2.</pattern>
@@ -506,6 +513,10 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <resource>META-INF/licenses/org.postgresql/LICENSE</resource>
                   <file>${project.build.directory}/bundle/postgresql/META-INF/LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/licenses/de.siegmar/LICENSE</resource>
+                  <file>${project.build.directory}/bundle/fastcsv/META-INF/LICENSE</file>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.tidemark.spark.SparkMain</mainClass>

@@ -121,7 +121,7 @@ class BundleIT {
                     .filteredOn(name -> name.startsWith("META-INF/services/"))
                     .isNotEmpty()
                     .allMatch(name -> name.startsWith("META-INF/services/dev.tidemark."));
-            assertThat(names).contains("META-INF/licenses/org.postgresql/LICENSE");
+            assertThat(names).contains("META-INF/licenses/org.postgresql/LICENSE", "META-INF/licenses/de.siegmar/LICENSE");
         }
     }
 
@@ -145,7 +145,7 @@ class BundleIT {
 
     @Test
     void crawlsALakeAndGoesOnFromItsStore() throws Exception {
-        Lake lake = Lake.sample(folder.resolve("lake"));
+        Lake lake = Lake.sample(folder.resolve("lake")).write("towns/all.csv", "zip,people", "00501,12");
         Ended crawled = runToEnd(submit(
                 "local[2]",
                 "crawl",
@@ -160,7 +160,7 @@ class BundleIT {
                 "store.file.dir=lake/store"));
 
         assertThat(crawled.code()).as(crawled.err()).isZero();
-        assertThat(crawled.out().lines()).hasSize(4).allMatch(line -> line.contains("\"action\":\"CREATED\""));
+        assertThat(crawled.out().lines()).hasSize(5).allMatch(line -> line.contains("\"action\":\"CREATED\""));
         try (SchemaStore store = SchemaStore.open(Settings.of(Map.of("store.file.dir", lake.root() + "/store")))) {
             assertThat(Crawler.of(List.of(lake.root().toRealPath().toString()), Settings.defaults())
                             .excluding(lake.root() + "/store")

@@ -72,6 +72,24 @@ class SparkCrawlerTest {
     }
 
     @Test
+    void sparkQueriesCrawledTablesOfParquetAndCsv() throws Exception {
+        spark.sql("SELECT 1 AS day, 1.50 AS price, date'2026-01-05' AS due")
+                .write()
+                .partitionBy("day")
+                .parquet(folder.resolve("sales").toString());
+        Lake lake = new Lake(folder).write("towns/d=1/a.csv", "zip;name;people", "00501;Holtsville;");
+        assertThat(crawl(lake, "formats").failures()).isEmpty();
+        assertThat(query("SELECT * FROM formats.sales")).containsExactly("1.50|2026-01-05|1");
+        assertThat(query("SELECT zip, people FROM formats.towns")).containsExactly("00501|null");
+
+        lake.write("towns/d=2/a.csv", "zip;name;people;area", "10001;\"a;\"\"b\"\"\";7;2.5");
+        assertThat(crawl(lake, "formats").failures()).isEmpty();
+
+        assertThat(query("SELECT zip, name, people, area FROM formats.towns"))
+                .containsExactlyInAnyOrder("00501|Holtsville|null|null", "10001|a;\"b\"|7|2.5");
+    }
+
+    @Test
     void aLargeFileIsCutAndGivesTheSameWitnessAndThenOnlyItsNewRecords() throws Exception {
         Lake lake = new Lake(folder).write("t/a.json", "{\"n\":1}");
         crawl(lake, "large");

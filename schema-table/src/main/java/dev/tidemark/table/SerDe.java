@@ -82,7 +82,8 @@ public record SerDe(
                 csv.skippedLines() == 0 ? Map.of() : Map.of(SKIPPED_LINES, Integer.toString(csv.skippedLines()));
         if (csv.quoted()) {
             // It cannot do without an escape character, and its default would drop every backslash.
-            return ofLines(QUOTED, Map.of("separatorChar", separator, "quoteChar", "\"", "escapeChar", "\u0001"), skip);
+            String escape = csv.separator() == '\u0001' ? "\u0002" : "\u0001";
+            return ofLines(QUOTED, Map.of("separatorChar", separator, "quoteChar", "\"", "escapeChar", escape), skip);
         }
         return ofLines(
                 DELIMITED,
