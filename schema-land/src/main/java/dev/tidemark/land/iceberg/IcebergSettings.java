@@ -1,5 +1,10 @@
 package dev.tidemark.land.iceberg;
 
+import dev.tidemark.text.JsonText;
+import dev.tidemark.fs.Locations;
+import dev.tidemark.settings.SettingException;
+import java.nio.file.Path;
+
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.Settings;
 import java.time.Duration;
@@ -26,6 +31,8 @@ public final class IcebergSettings {
     }
 
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_-]+(\\.[\\p{L}\\p{N}_-]+)+");
+
+    private static final Pattern NUMERIC_PROPERTY = Pattern.compile("(write|commit|history|read)\\..*(-bytes|-ms|-max|-to-keep|-to-merge|num-retries)");
 
     public static final Setting<String> TABLE =
             Setting.of("land.table", "DB.NAME", IcebergSettings::checkName, "The Iceberg table to land in.");
@@ -66,11 +73,44 @@ public final class IcebergSettings {
                 .or(() -> Optional.of("warehouse").filter(unused -> isJdbc(given)));
     }
 
+    /** Returns the folder that holds both the default catalog and its tables, if that catalog is used. */
+    static Optional<Path> ownWarehouse(Settings settings) {
+        Map<String, String> given = settings.family(CATALOG);
+        return warehouse(settings)
+                .filter(folder -> isJdbc(given) && !given.containsKey("uri") && !Locations.isRemote(folder))
+                .map(Locations::localPath);
+    }
+
+    /** Returns the properties for a new table. Iceberg would store a wrong number, and then fail at each use of it. */
+    static Map<String, String> tableProperties(Settings settings) {
+        Map<String, String> given = settings.family(PROPERTY);
+        given.forEach((key, value) -> {
+            if (NUMERIC_PROPERTY.matcher(key).matches() && !value.matches("\\d{1,18}")) {
+                throw new SettingException(settings.place("land.property." + key) + " must be a whole number, not " + JsonText.quote(value));
+            }
+        });
+        return given;
+    }
+
     static boolean isJdbc(Map<String, String> properties) {
+        return typeOf(properties).equals("jdbc");
+    }
+
+    /** Returns the kind of catalog in lower case, which is {@code glue} for a class named {@code GlueCatalog} too. */
+    static String typeOf(Map<String, String> properties) {
         String implementation = properties.get("catalog-impl");
-        return implementation != null
-                ? implementation.endsWith(".JdbcCatalog")
-                : properties.getOrDefault("type", "jdbc").equalsIgnoreCase("jdbc");
+        String type = implementation != null
+                ? implementation.replaceFirst(".*\\.(\\w+)Catalog$", "$1")
+                : properties.getOrDefault("type", "jdbc");
+        return type.toLowerCase(Locale.ROOT);
+    }
+
+    /** Glue has a REST endpoint too, whose requests are signed for it. */
+    static IcebergDialect dialect(Settings settings) {
+        Map<String, String> given = settings.family(CATALOG);
+        return typeOf(given).equals("glue") || "glue".equals(given.get("rest.signing-name"))
+                ? IcebergDialect.GLUE
+                : IcebergDialect.USUAL;
     }
 
     /** A name becomes a folder's, so it must not hold a slash. */
