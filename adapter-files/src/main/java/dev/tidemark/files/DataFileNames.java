@@ -1,8 +1,8 @@
 package dev.tidemark.files;
-import dev.tidemark.settings.Settings;
 
 import dev.tidemark.format.FileFormat;
 import dev.tidemark.format.FileFormats;
+import dev.tidemark.settings.Settings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -66,8 +66,12 @@ public final class DataFileNames {
         byte[] start = file.at(0, FileFormats.START_BYTES);
         FileFormat found = FileFormats.ofContent(start);
         boolean looksLikeJson = start.length > 0 && (start[0] == '{' || start[0] == '[');
-        return found.equals(FileFormats.JSON) && !looksLikeJson && !PROSE.matcher(name).find()
-                ? settings.find(FileFormats.CHOSEN).filter(chosen -> chosen.signatures().isEmpty()).orElse(found)
+        return found.equals(FileFormats.JSON)
+                        && !looksLikeJson
+                        && !PROSE.matcher(name).find()
+                ? settings.find(FileFormats.CHOSEN)
+                        .filter(chosen -> chosen.signatures().isEmpty())
+                        .orElse(found)
                 : found;
     }
 

@@ -45,7 +45,8 @@ final class FileCutter implements Iterator<FileRange> {
 
     private FileFormat.@Nullable Cuts finderFor(FileRange whole, ReadJob job) {
         try {
-            FileFormat format = DataFileNames.format(file.name(), file::bytesAt, job.options().given());
+            FileFormat format = DataFileNames.format(
+                    file.name(), file::bytesAt, job.options().given());
             return format.signatures().isEmpty()
                             && Decoding.isPlain(file.bytesAt(0, Decoding.SIGNATURE_BYTES), file.name(), job.charset())
                     ? format.cuts(file::bytesAt, whole.from(), job.options())

@@ -1,8 +1,7 @@
 package dev.tidemark.files;
+
 import dev.tidemark.format.FileFormats;
 import dev.tidemark.format.StorageKeys;
-import java.util.Optional;
-
 import dev.tidemark.fs.Locations;
 import dev.tidemark.monitor.ReadLog;
 import dev.tidemark.monitor.RecordSink;
@@ -23,6 +22,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

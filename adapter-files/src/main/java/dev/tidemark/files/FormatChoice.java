@@ -6,7 +6,6 @@ import dev.tidemark.format.FileFormat;
 import dev.tidemark.format.FileFormats;
 import dev.tidemark.profile.ExtractorFactory;
 import dev.tidemark.profile.ReadOptions;
-import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.text.JsonText;
 import java.io.IOException;
@@ -14,7 +13,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -76,11 +74,11 @@ public final class FormatChoice {
         List<F> left = takesJson ? others : json;
         if (!left.isEmpty() && !warned) {
             warned = true;
-            warnings.accept(JsonText.printable(
-                    folder + " is read " + (takesJson ? "for its JSON alone" : "for its other formats")
-                            + ", without " + names.apply(left.get(0))
-                            + (left.size() > 1 ? " and " + (left.size() - 1) + " more" : "") + "; " + FileFormats.CHOSEN.key()
-                            + " chooses a format"));
+            warnings.accept(JsonText.printable(folder + " is read "
+                    + (takesJson ? "for its JSON alone" : "for its other formats")
+                    + ", without " + names.apply(left.get(0))
+                    + (left.size() > 1 ? " and " + (left.size() - 1) + " more" : "") + "; " + FileFormats.CHOSEN.key()
+                    + " chooses a format"));
         }
         return takesJson ? json : others;
     }

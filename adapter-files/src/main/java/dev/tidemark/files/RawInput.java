@@ -1,10 +1,10 @@
 package dev.tidemark.files;
-import dev.tidemark.settings.Settings;
 
 import dev.tidemark.format.FileFormat;
 import dev.tidemark.format.FileFormats;
 import dev.tidemark.monitor.ReadLog;
 import dev.tidemark.profile.Misreading;
+import dev.tidemark.settings.Settings;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -71,11 +71,14 @@ final class RawInput extends FilterInputStream {
 
     /** Returns the format that the file's name or its first bytes show. Call it before reading. */
     FileFormat format(Settings settings) throws IOException {
-        return DataFileNames.format(file.name(), (offset, most) -> {
-            byte[] signature = peek(Decoding.SIGNATURE_BYTES);
-            // A pipe that has sent one short record may send no more for a long time.
-            return signature.length == 0 || signature[0] == '{' || signature[0] == '[' ? signature : peek(most);
-        }, settings);
+        return DataFileNames.format(
+                file.name(),
+                (offset, most) -> {
+                    byte[] signature = peek(Decoding.SIGNATURE_BYTES);
+                    // A pipe that has sent one short record may send no more for a long time.
+                    return signature.length == 0 || signature[0] == '{' || signature[0] == '[' ? signature : peek(most);
+                },
+                settings);
     }
 
     /** Returns the size that the file has now, which may not be the one that was listed. */

@@ -24,7 +24,10 @@ final class StorageSum {
         }
         if (hasRecords) {
             String found = current.remove(StorageKeys.FORMAT);
-            formats.add(found != null ? found : DataFileNames.format(batch.file().name()).name());
+            formats.add(
+                    found != null
+                            ? found
+                            : DataFileNames.format(batch.file().name()).name());
             ways.add(Map.copyOf(current));
         }
         current.clear();

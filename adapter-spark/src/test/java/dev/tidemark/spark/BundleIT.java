@@ -121,7 +121,8 @@ class BundleIT {
                     .filteredOn(name -> name.startsWith("META-INF/services/"))
                     .isNotEmpty()
                     .allMatch(name -> name.startsWith("META-INF/services/dev.tidemark."));
-            assertThat(names).contains("META-INF/licenses/org.postgresql/LICENSE", "META-INF/licenses/de.siegmar/LICENSE");
+            assertThat(names)
+                    .contains("META-INF/licenses/org.postgresql/LICENSE", "META-INF/licenses/de.siegmar/LICENSE");
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.tidemark.spark;
-import de.siegmar.fastcsv.reader.CsvReader;
-import dev.tidemark.csv.CsvFormat;
-import dev.tidemark.avro.file.AvroFormat;
-import dev.tidemark.parquet.ParquetFormat;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import de.siegmar.fastcsv.reader.CsvReader;
+import dev.tidemark.avro.file.AvroFormat;
 import dev.tidemark.crawler.Crawler;
+import dev.tidemark.csv.CsvFormat;
 import dev.tidemark.files.FileSource;
 import dev.tidemark.fs.Volume;
 import dev.tidemark.jsonschema.JsonSchemaExport;
 import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.parquet.ParquetFormat;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.table.LakeTable;
 import dev.tidemark.testkit.internal.MavenClassPath;
@@ -68,7 +68,11 @@ final class Cluster {
                             Crawler.class,
                             SchemaMonitor.class,
                             Volume.class,
-                            LakeTable.class, ParquetFormat.class, AvroFormat.class, CsvFormat.class, CsvReader.class,
+                            LakeTable.class,
+                            ParquetFormat.class,
+                            AvroFormat.class,
+                            CsvFormat.class,
+                            CsvReader.class,
                             Schema.class)
                     .map(Cluster::home)
                     .collect(Collectors.joining(File.pathSeparator));

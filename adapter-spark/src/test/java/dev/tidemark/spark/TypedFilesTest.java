@@ -1,5 +1,4 @@
 package dev.tidemark.spark;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
@@ -113,7 +113,8 @@ class TypedFilesTest {
 
         assertThat(inference.summary().records()).isEqualTo(200_001);
         assertThat(spark.read()
-                        .schema(SparkExport.export(inference.schema(), Settings.defaults()).text())
+                        .schema(SparkExport.export(inference.schema(), Settings.defaults())
+                                .text())
                         .options(Map.of("header", "true", "sep", ";"))
                         .csv(file.toString())
                         .first())

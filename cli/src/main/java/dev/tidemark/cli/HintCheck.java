@@ -26,7 +26,8 @@ final class HintCheck {
     void warnOfConflicts(String topic, Schema schema) {
         for (SchemaPath path : hinted) {
             Schema pinned = schema.at(path).orElse(Schema.empty());
-            String unused = JsonText.printable(topic) + ": the hint for " + path + " is not used, since the files declare its type";
+            String unused = JsonText.printable(topic) + ": the hint for " + path
+                    + " is not used, since the files declare its type";
             if (pinned.detail().declared() && !pinned.isPinned() && reported.add(unused)) {
                 terminal.warn(unused);
             }

@@ -1,14 +1,14 @@
 package dev.tidemark.cli;
-import dev.tidemark.files.FileSource;
-import dev.tidemark.schema.Schema;
-import dev.tidemark.table.StorageFormat;
 
+import dev.tidemark.files.FileSource;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadOptions;
 import dev.tidemark.profile.Violations;
+import dev.tidemark.schema.Schema;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.table.StorageFormat;
 import dev.tidemark.text.JsonText;
 import java.util.Map;
 
@@ -38,8 +38,15 @@ final class InferCommand extends BaseCommand {
         Map<String, Profile> profiles = inferred.profiles();
         boolean several =
                 profiles.size() > 1 || settings.find(ReadOptions.SPLIT_BY).isPresent();
-        profiles.forEach((topic, profile) ->
-                printer.print(terminal(), settings, topic, profile.schema(), Map.of(), () -> profile, () -> storageOf(source, profile.schema()), several));
+        profiles.forEach((topic, profile) -> printer.print(
+                terminal(),
+                settings,
+                topic,
+                profile.schema(),
+                Map.of(),
+                () -> profile,
+                () -> storageOf(source, profile.schema()),
+                several));
         profiles.forEach((topic, profile) -> warnOfViolations(topic, profile.violations()));
         profiles.forEach((topic, profile) -> SchemaNotices.report(topic, profile, settings, terminal()));
         HintCheck hints = new HintCheck(settings, terminal());
@@ -59,8 +66,10 @@ final class InferCommand extends BaseCommand {
         }
         return files.storage()
                 .map(facts -> StorageFormat.of(declared.name(), facts))
-                .orElseThrow(() -> new SourceException("No one table reads these files, since their formats, separators,"
-                        + " headers or Avro schemas differ; 'tidemark crawl --dry-run' on their folder names them"));
+                .orElseThrow(
+                        () -> new SourceException(
+                                "No one table reads these files, since their formats, separators,"
+                                        + " headers or Avro schemas differ; 'tidemark crawl --dry-run' on their folder names them"));
     }
 
     private void warnOfViolations(String topic, Violations violations) {

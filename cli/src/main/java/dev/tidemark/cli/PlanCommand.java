@@ -1,6 +1,5 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.crawler.CrawledTable;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.publish.PublishException;

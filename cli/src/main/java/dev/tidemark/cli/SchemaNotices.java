@@ -1,5 +1,4 @@
 package dev.tidemark.cli;
-import org.jspecify.annotations.Nullable;
 
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.profile.Profile;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reports what a topic's first schema does not show: paths with mixed kinds or sizes, objects that may be maps, and a recognized
@@ -35,8 +35,11 @@ final class SchemaNotices {
         List<String> mixed = new ArrayList<>();
         profile.schema().walk((path, schema, field) -> {
             // HintCheck reports the conflicts at hinted paths.
-            if (!schema.isPinned() && !schema.kinds().stream().allMatch(schema::fits) && !(isCsv && isMostlyText(counts.at(path)))) {
-                mixed.add(name + ": " + path + " has mixed kinds: " + kinds(profile, path, schema) + (isCsv ? CSV_ADVICE : ""));
+            if (!schema.isPinned()
+                    && !schema.kinds().stream().allMatch(schema::fits)
+                    && !(isCsv && isMostlyText(counts.at(path)))) {
+                mixed.add(name + ": " + path + " has mixed kinds: " + kinds(profile, path, schema)
+                        + (isCsv ? CSV_ADVICE : ""));
             }
             PathStats stats = counts.at(path);
             if (stats != null && schema.detail().declared()) {
@@ -76,7 +79,8 @@ final class SchemaNotices {
         return schema.kinds().stream()
                 .filter(kind -> kind != Kind.NULL)
                 .sorted(Comparator.reverseOrder())
-                .map(kind -> kind + share(profile.count(path, kind))
+                .map(kind -> kind
+                        + share(profile.count(path, kind))
                         + profile.witness(path, kind)
                                 .map(first -> ", first at " + first)
                                 .orElse(""))

@@ -1,5 +1,4 @@
 package dev.tidemark.cli;
-import dev.tidemark.table.StorageFormat;
 
 import dev.tidemark.avro.AvroExport;
 import dev.tidemark.export.Export;
@@ -15,6 +14,7 @@ import dev.tidemark.publish.hive.HiveExport;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.table.StorageFormat;
 import dev.tidemark.text.JsonText;
 import java.util.HashSet;
 import java.util.List;
@@ -85,7 +85,12 @@ final class SchemaPrinter {
     }
 
     private Export export(
-            Settings settings, String topic, Schema schema, Map<SchemaPath, Note> notes, Supplier<Profile> profile, Supplier<StorageFormat> storage) {
+            Settings settings,
+            String topic,
+            Schema schema,
+            Map<SchemaPath, Note> notes,
+            Supplier<Profile> profile,
+            Supplier<StorageFormat> storage) {
         boolean formats = settings.get(ReadOptions.DETECT);
         return switch (format) {
             case TREE ->

@@ -1,18 +1,18 @@
 package dev.tidemark.cli;
-import dev.tidemark.text.JsonText;
-import dev.tidemark.schema.SchemaPath;
-import dev.tidemark.settings.SettingException;
-import dev.tidemark.export.Warning;
-import dev.tidemark.export.Export;
-import java.util.List;
-import dev.tidemark.store.SchemaVersion;
 
+import dev.tidemark.export.Export;
+import dev.tidemark.export.Warning;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.publish.hive.HiveExport;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.TidemarkServer;
+import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.text.JsonText;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the server of {@code serve} and of {@code watch --port}. A command that serves nothing never loads this. */

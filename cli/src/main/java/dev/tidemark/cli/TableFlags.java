@@ -1,10 +1,10 @@
 package dev.tidemark.cli;
-import dev.tidemark.store.SchemaVersion;
-import dev.tidemark.table.StorageFormat;
 
 import dev.tidemark.crawler.CrawledTable;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.table.StorageFormat;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -198,7 +198,9 @@ class LandTableTest {
                 Files.copy(file, copy.resolve(warehouse().relativize(file)));
             }
         }
-        Object[] call = {"land", "--once", SHOP, "--table=db.t", "--warehouse", copy, "--store", folder.resolve(".store")};
+        Object[] call = {
+            "land", "--once", SHOP, "--table=db.t", "--warehouse", copy, "--store", folder.resolve(".store")
+        };
 
         assertThat(Run.of(call).err()).contains("this warehouse is a copy");
         TestFiles.deleteTree(warehouse());

@@ -175,11 +175,14 @@ class PlanCommandTest {
         Run.of("watch", "--once", data, "--topic", "watched", "--store", store).result();
 
         String columns = "`zip` STRING,\n  `unused` STRING,\n  `people` BIGINT";
-        String shown = Run.of("show", "zips", "--store", store, "--format", "hive").result();
+        String shown =
+                Run.of("show", "zips", "--store", store, "--format", "hive").result();
         assertThat(shown)
                 .contains(columns + ",\n  `area` DOUBLE\n)", "LazySimpleSerDe", "'skip.header.line.count'='1'")
-                .isEqualTo(Run.of("infer", data, "--format", "hive", "--location", "file:" + data).result());
-        assertThat(Run.of("show", "zips", "--store", store, "--format", "hive", "--version", 1).result())
+                .isEqualTo(Run.of("infer", data, "--format", "hive", "--location", "file:" + data)
+                        .result());
+        assertThat(Run.of("show", "zips", "--store", store, "--format", "hive", "--version", 1)
+                        .result())
                 .contains(columns + "\n)");
 
         Files.writeString(data.resolve("c.csv"), "people,zip\n14,00503\n");

@@ -1,10 +1,10 @@
 package dev.tidemark.counts;
-import dev.tidemark.schema.TypeDetail;
 
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.schema.TypeDetail;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import java.util.ArrayList;

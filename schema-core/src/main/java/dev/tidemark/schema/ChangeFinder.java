@@ -65,7 +65,7 @@ final class ChangeFinder {
                 add(ChangeKind.BECAME_NULLABLE, path, null, null);
             } else {
                 boolean fits = after.fits(kind) || (untyped && now == Kind.STRING);
- add(fits ? ChangeKind.KIND_ADDED : ChangeKind.CONFLICT, path, now, kind);
+                add(fits ? ChangeKind.KIND_ADDED : ChangeKind.CONFLICT, path, now, kind);
             }
         }
     }

@@ -43,7 +43,8 @@ final class SchemaMerge {
 
     @SuppressWarnings("ReferenceEquality") // A merge that adds nothing returns the same detail.
     private static boolean holdsOther(Schema wide, Schema narrow) {
-        if (higherPin(wide, narrow) != wide.pin || (wide.detail != narrow.detail && wide.detail.merge(narrow.detail) != wide.detail)) {
+        if (higherPin(wide, narrow) != wide.pin
+                || (wide.detail != narrow.detail && wide.detail.merge(narrow.detail) != wide.detail)) {
             return false;
         }
         int allowed = wide.has(Kind.MAP) ? wide.kindBits | KindSet.bit(Kind.STRUCT) : wide.kindBits;

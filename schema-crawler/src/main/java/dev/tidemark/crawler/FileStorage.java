@@ -3,12 +3,10 @@ package dev.tidemark.crawler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.format.FileFormat;
-import dev.tidemark.format.StorageKeys;
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
 import dev.tidemark.lake.Layout;
 import dev.tidemark.table.StorageFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;

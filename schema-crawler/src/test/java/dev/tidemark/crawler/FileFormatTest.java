@@ -93,10 +93,14 @@ class FileFormatTest {
 
         assertThat(crawls.crawl("files.format=csv").otherFiles()).isEmpty();
 
-        assertThat(formatOf("unload")).isEqualTo(new StorageFormat.Csv('\u0001', false, 0, "\\N", List.of("col0", "col1")));
+        assertThat(formatOf("unload"))
+                .isEqualTo(new StorageFormat.Csv('\u0001', false, 0, "\\N", List.of("col0", "col1")));
         assertThat(formatOf("log")).isEqualTo(StorageFormat.JSON);
         assertThat(crawls.recordsCounted("unload")).isEqualTo(2);
-        assertThat(FileSource.of(List.of(crawls.lake.root()), Crawls.settings("files.format=csv")).infer().get("lake").records())
+        assertThat(FileSource.of(List.of(crawls.lake.root()), Crawls.settings("files.format=csv"))
+                        .infer()
+                        .get("lake")
+                        .records())
                 .isEqualTo(2);
     }
 
@@ -104,7 +108,11 @@ class FileFormatTest {
     void aNumberInAColumnOfTextIsNoBreakingChangeButTextAmongNumbersIs() {
         crawls.append("t/a.csv", "code,n\nJFK,1\n").crawl();
 
-        assertThat(crawls.append("t/b.csv", "code,n\n0E0,none\n").crawl().tables().get(0).changes())
+        assertThat(crawls.append("t/b.csv", "code,n\n0E0,none\n")
+                        .crawl()
+                        .tables()
+                        .get(0)
+                        .changes())
                 .extracting(change -> change.severity() + " " + change.path())
                 .containsExactly("info $.code", "breaking $.n");
     }

@@ -1,5 +1,4 @@
 package dev.tidemark.crawler;
-import dev.tidemark.table.StorageFormat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import dev.tidemark.lake.TableDocument;
 import dev.tidemark.monitor.ReadLog;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.Document;
+import dev.tidemark.table.StorageFormat;
 import dev.tidemark.testkit.internal.Lake;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -133,7 +133,8 @@ class StoredFormatTest {
     @Test
     void theThirdStoredFormatKnowsEachTablesFormatAndLayout() throws IOException {
         load("format-3");
-        assertThat(CrawledTable.of(crawls.store, "clicks").orElseThrow().format()).isEqualTo(StorageFormat.JSON);
+        assertThat(CrawledTable.of(crawls.store, "clicks").orElseThrow().format())
+                .isEqualTo(StorageFormat.JSON);
         assertThat(CrawledTable.of(crawls.store, "towns").orElseThrow().format())
                 .isEqualTo(new StorageFormat.Csv(';', true, 2, "NULL", List.of("zip", "town")));
 

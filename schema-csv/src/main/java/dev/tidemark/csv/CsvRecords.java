@@ -1,7 +1,7 @@
 package dev.tidemark.csv;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.counts.Position;
 import dev.tidemark.counts.Source;

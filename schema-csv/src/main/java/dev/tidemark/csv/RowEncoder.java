@@ -1,6 +1,4 @@
 package dev.tidemark.csv;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -10,6 +8,8 @@ import dev.tidemark.schema.Kind;
 import dev.tidemark.text.JsonText;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a row as a JSON object, so that everything that reads records reads it too. A cell is a number only if nothing
@@ -141,7 +141,9 @@ final class RowEncoder {
                 return true;
             }
         }
-        return word(BOOLEANS, true, bytes, from, to) || word(NOT_FINITE, false, bytes, from, to) || otherNotFinite(bytes, from, to);
+        return word(BOOLEANS, true, bytes, from, to)
+                || word(NOT_FINITE, false, bytes, from, to)
+                || otherNotFinite(bytes, from, to);
     }
 
     private boolean otherNotFinite(byte[] bytes, int from, int to) {

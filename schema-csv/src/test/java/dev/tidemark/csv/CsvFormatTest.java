@@ -234,7 +234,10 @@ class CsvFormatTest {
     void theSchemaOfEvenOneRowNamesItsFormat() throws IOException {
         Path file = Files.writeString(folder.resolve("t.csv"), "id\n1\n");
 
-        Schema schema = FileSource.of(List.of(file), Settings.defaults()).infer().get("t").schema();
+        Schema schema = FileSource.of(List.of(file), Settings.defaults())
+                .infer()
+                .get("t")
+                .schema();
 
         assertThat(schema.detail().fileFormat()).isEqualTo("csv");
     }

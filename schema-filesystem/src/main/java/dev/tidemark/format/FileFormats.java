@@ -1,14 +1,13 @@
 package dev.tidemark.format;
-import java.util.Locale;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
-import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;

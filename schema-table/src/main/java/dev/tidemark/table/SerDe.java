@@ -87,7 +87,13 @@ public record SerDe(
         }
         return ofLines(
                 DELIMITED,
-                Map.of("field.delim", separator, "serialization.format", separator, "serialization.null.format", csv.nullText()),
+                Map.of(
+                        "field.delim",
+                        separator,
+                        "serialization.format",
+                        separator,
+                        "serialization.null.format",
+                        csv.nullText()),
                 skip);
     }
 

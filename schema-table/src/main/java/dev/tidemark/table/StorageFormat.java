@@ -1,14 +1,14 @@
 package dev.tidemark.table;
-import java.util.TreeSet;
-import java.util.Set;
-import dev.tidemark.format.FileFormats;
-import dev.tidemark.format.StorageKeys;
-import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.format.FileFormats;
+import dev.tidemark.format.StorageKeys;
 import dev.tidemark.schema.Schema;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 
 /** How a table's files are stored, as far as a query engine must be told. */
@@ -35,7 +35,8 @@ public sealed interface StorageFormat {
                 : new Csv(
                         facts.getOrDefault(StorageKeys.SEPARATOR, ",").charAt(0),
                         facts.containsKey(StorageKeys.QUOTED),
-                        Integer.parseInt(facts.getOrDefault(StorageKeys.SKIPPED_LINES, "0")), facts.getOrDefault(StorageKeys.NULL_TEXT, ""),
+                        Integer.parseInt(facts.getOrDefault(StorageKeys.SKIPPED_LINES, "0")),
+                        facts.getOrDefault(StorageKeys.NULL_TEXT, ""),
                         List.of(columns.split("\n", -1)));
     }
 
@@ -92,7 +93,8 @@ public sealed interface StorageFormat {
      * @param nullText what stands for null
      * @param columns their keys in the schema, from left to right
      */
-    record Csv(char separator, boolean quoted, int skippedLines, String nullText, List<String> columns) implements StorageFormat {
+    record Csv(char separator, boolean quoted, int skippedLines, String nullText, List<String> columns)
+            implements StorageFormat {
         public Csv {
             columns = List.copyOf(columns);
         }
@@ -116,7 +118,8 @@ public sealed interface StorageFormat {
 
         @Override
         public String mark() {
-            return "csv separator=" + (int) separator + " skip=" + skippedLines + (quoted ? " quoted" : "") + (nullText.isEmpty() ? "" : " null=" + nullText);
+            return "csv separator=" + (int) separator + " skip=" + skippedLines + (quoted ? " quoted" : "")
+                    + (nullText.isEmpty() ? "" : " null=" + nullText);
         }
     }
 }

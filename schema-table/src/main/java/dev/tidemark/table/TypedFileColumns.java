@@ -1,26 +1,23 @@
 package dev.tidemark.table;
-import java.util.stream.Collectors;
-import java.util.Set;
-import java.util.Optional;
-import dev.tidemark.schema.Kind;
-import dev.tidemark.column.ColumnType.Struct;
-import dev.tidemark.column.ColumnType.MapOf;
-import dev.tidemark.column.ColumnType.ArrayOf;
-import dev.tidemark.column.ColumnType;
 
 import dev.tidemark.column.Column;
+import dev.tidemark.column.ColumnType;
+import dev.tidemark.column.ColumnType.ArrayOf;
+import dev.tidemark.column.ColumnType.MapOf;
 import dev.tidemark.column.ColumnType.Scalar;
+import dev.tidemark.column.ColumnType.Struct;
 import dev.tidemark.column.Family;
 import dev.tidemark.export.Warning;
 import dev.tidemark.schema.Field;
+import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Takes out of a plan what only JSON allows. There, a column of text reads any value. Parquet and Avro store each value
@@ -42,8 +39,9 @@ final class TypedFileColumns {
                 columns.add(column);
                 continue;
             }
-            List<SchemaPath> paths =
-                    own.stream().map(field -> SchemaPath.root().field(field.name())).toList();
+            List<SchemaPath> paths = own.stream()
+                    .map(field -> SchemaPath.root().field(field.name()))
+                    .toList();
             warnings.removeIf(warning -> warning.path().steps().stream().anyMatch(paths::contains));
             boolean isNew = place >= existing.size();
             refusals.add(new Warning(paths.get(0), (isNew ? "is left out: " : "stays as it is: ") + fault.get()));
@@ -65,10 +63,16 @@ final class TypedFileColumns {
             return Optional.of("the files give it types that no one column reads; 'tidemark infer' names them");
         }
         if (type instanceof ArrayOf array) {
-            return fault(array.element(), paths.stream().flatMap(path -> path.element().stream()).toList(), dialect);
+            return fault(
+                    array.element(),
+                    paths.stream().flatMap(path -> path.element().stream()).toList(),
+                    dialect);
         }
         if (type instanceof MapOf map) {
-            return fault(map.value(), paths.stream().flatMap(path -> path.mapValue().stream()).toList(), dialect);
+            return fault(
+                    map.value(),
+                    paths.stream().flatMap(path -> path.mapValue().stream()).toList(),
+                    dialect);
         }
         if (type instanceof Struct struct) {
             Map<String, List<Field>> fields = byName(paths, dialect);

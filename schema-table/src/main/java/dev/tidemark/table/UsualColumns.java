@@ -1,7 +1,6 @@
 package dev.tidemark.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.column.Column;
@@ -94,7 +93,13 @@ public final class UsualColumns {
     /** By top-level column, at most how many bytes its type takes when it is spelled out. */
     private final Map<String, Long> typeBytes = new HashMap<>();
 
-    private UsualColumns(BatchValues values, State table, Collection<String> reserved, Rules rules, TableDialect dialect, int mostColumns) {
+    private UsualColumns(
+            BatchValues values,
+            State table,
+            Collection<String> reserved,
+            Rules rules,
+            TableDialect dialect,
+            int mostColumns) {
         this.values = values;
         this.rules = rules;
         this.dialect = dialect;
@@ -182,7 +187,9 @@ public final class UsualColumns {
         String column = field.names().get(0);
         long bytes = typeBytes.getOrDefault(column, 0L) + bytesOf(name) + (long) BYTES_PER_LEVEL * (usual.depth() + 1);
         if (bytes > dialect.maxTypeBytes()) {
-            warn(field.path().steps().get(0), "is as large a type as the catalog takes, so new keys in it get no column");
+            warn(
+                    field.path().steps().get(0),
+                    "is as large a type as the catalog takes, so new keys in it get no column");
             return false;
         }
         typeBytes.put(column, bytes);
@@ -243,7 +250,9 @@ public final class UsualColumns {
                 if (usual != null && own.isEmpty()) {
                     String name = names.free(place.prefix(), key);
                     if (add(key, name, usual, 0) && !name.equals(key)) {
-                        warn(place.path().field(key), "goes to the column " + JsonText.quote(name) + ", since its own name is taken");
+                        warn(
+                                place.path().field(key),
+                                "goes to the column " + JsonText.quote(name) + ", since its own name is taken");
                     }
                 } else if (usual != null) {
                     judge(key, own, usual);
@@ -373,7 +382,8 @@ public final class UsualColumns {
                 return;
             }
             ColumnUse use = use(first).withMisfits(use(first).misfits() + usual.values());
-            boolean stray = !overflows && own.size() == 1 && use.held() < ColumnUse.SETTLED && use.misfits() > use.held();
+            boolean stray =
+                    !overflows && own.size() == 1 && use.held() < ColumnUse.SETTLED && use.misfits() > use.held();
             if (!stray && !usual.isPinned() && use.misfits() < ENOUGH_MISFITS) {
                 setUse(first, use);
                 return;
@@ -383,8 +393,12 @@ public final class UsualColumns {
             if (overflows) {
                 // The old columns go on getting what they can hold.
                 if (add(key, name, usual, 0)) {
-                    own.forEach(column -> setUse(column, use(column).withRank(use(column).rank() + 1)));
-                    warn(place.path().field(key), "has many values that its column cannot hold, which now go to the column " + JsonText.quote(name));
+                    own.forEach(column ->
+                            setUse(column, use(column).withRank(use(column).rank() + 1)));
+                    warn(
+                            place.path().field(key),
+                            "has many values that its column cannot hold, which now go to the column "
+                                    + JsonText.quote(name));
                 }
                 return;
             }
@@ -395,7 +409,9 @@ public final class UsualColumns {
                     return;
                 }
             }
-            String formerly = names.free(place.prefix(), key + "_" + UsualType.labelOf(columns.get(first).type()));
+            String formerly = names.free(
+                    place.prefix(),
+                    key + "_" + UsualType.labelOf(columns.get(first).type()));
             if (stray && dialect.objection(formerly, place.depth() > 0).isEmpty()) {
                 replace(first, formerly, usual, rank);
             } else if (add(key, name, usual, rank)) {
@@ -417,8 +433,7 @@ public final class UsualColumns {
         private void replace(int index, String newName, UsualType usual, int rank) {
             Column old = columns.get(index);
             String key = use(index).key();
-            Column moved =
-                    new Column(newName, old.type());
+            Column moved = new Column(newName, old.type());
             moveUses(place.namesOf(old.name()), place.namesOf(moved.name()));
             names.removeBelow(place.prefix() + old.name() + ".", old.type());
             if (!add(key, old.name(), usual, rank)) {

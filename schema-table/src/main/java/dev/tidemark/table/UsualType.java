@@ -1,7 +1,5 @@
 package dev.tidemark.table;
 
-import dev.tidemark.schema.SchemaPath;
-
 import dev.tidemark.column.ColumnType;
 import dev.tidemark.column.ColumnType.ArrayOf;
 import dev.tidemark.column.ColumnType.MapOf;
@@ -14,6 +12,7 @@ import dev.tidemark.counts.MapRule.Evidence;
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.counts.Rules;
 import dev.tidemark.schema.Kind;
+import dev.tidemark.schema.SchemaPath;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -194,7 +193,10 @@ record UsualType(Kind kind, @Nullable UsualType inner, PathStats counts, Hints h
     /** Returns whether a column that this {@link #fits} would still refuse most values. Pinned types stay as they are. */
     boolean overflows(ColumnType type, SchemaPath path, BatchValues batch) {
         // A list or a map takes its elements even if it cannot hold them, so a column behind it would get none.
-        return hints.type() == null && type instanceof Scalar scalar && !isSurelyHeldBy(scalar) && !batch.mostlyFit(path, scalar);
+        return hints.type() == null
+                && type instanceof Scalar scalar
+                && !isSurelyHeldBy(scalar)
+                && !batch.mostlyFit(path, scalar);
     }
 
     private boolean isSurelyHeldBy(Scalar type) {

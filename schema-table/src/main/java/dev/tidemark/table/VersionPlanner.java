@@ -8,8 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +66,8 @@ public final class VersionPlanner {
     }
 
     private TablePlan plan(SchemaVersion version, OneTable catalog) {
-        return TablePlanner.plan(new TableRequest(policy, version, null, null, false, format.asOf(version.schema())), catalog);
+        return TablePlanner.plan(
+                new TableRequest(policy, version, null, null, false, format.asOf(version.schema())), catalog);
     }
 
     /** A catalog that has at most one table, under whatever name is asked for. It is only read. */

@@ -76,7 +76,8 @@ class TypedColumnsTest {
                 .build();
         TableDialect lowerCase = MemoryCatalog.DIALECT;
 
-        for (Schema schema : List.of(twins, Schema.builder().field("in", twins, true).build())) {
+        for (Schema schema :
+                List.of(twins, Schema.builder().field("in", twins, true).build())) {
             ColumnPlan plan =
                     TableColumns.ofNewTable(schema, StorageFormat.PARQUET, List.of(), lowerCase, Conflicts.STRING);
 

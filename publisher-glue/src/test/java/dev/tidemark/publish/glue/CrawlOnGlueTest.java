@@ -50,8 +50,7 @@ class CrawlOnGlueTest {
         crawl(lake.roots(), "lake");
         crawl(lake.evolve().roots(), "lake");
 
-        assertThat(tables("lake"))
-                .containsExactlyInAnyOrder("clicks", "countries", "orders", "products", "sensors");
+        assertThat(tables("lake")).containsExactlyInAnyOrder("clicks", "countries", "orders", "products", "sensors");
         assertThat(partitions("lake", "orders"))
                 .containsExactlyInAnyOrder("2026-01-05", "2026-01-06", "2026-01-07", "a/b: c");
         assertThat(Glue.partitions("lake", "orders"))

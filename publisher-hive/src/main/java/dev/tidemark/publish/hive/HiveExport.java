@@ -1,7 +1,4 @@
 package dev.tidemark.publish.hive;
-import dev.tidemark.settings.SettingException;
-import dev.tidemark.table.PartitionKey;
-import dev.tidemark.table.TableColumns;
 
 import dev.tidemark.column.SchemaComments;
 import dev.tidemark.column.TypeText;
@@ -11,11 +8,13 @@ import dev.tidemark.note.Note;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Setting;
+import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
-import dev.tidemark.table.ColumnEvolution;
 import dev.tidemark.table.ColumnPlan;
 import dev.tidemark.table.CommentPlan;
+import dev.tidemark.table.PartitionKey;
 import dev.tidemark.table.StorageFormat;
+import dev.tidemark.table.TableColumns;
 import dev.tidemark.table.TableName;
 import dev.tidemark.table.TablePolicy;
 import dev.tidemark.table.TableSql;
@@ -73,7 +72,8 @@ public final class HiveExport {
         warnings.addAll(comments.warnings());
         TableName name = policy.names(topic).get(0);
         List<String> statements = new ArrayList<>(options.prelude);
-        StorageFormat stored = format.without(policy.keys().stream().map(PartitionKey::name).toList());
+        StorageFormat stored =
+                format.without(policy.keys().stream().map(PartitionKey::name).toList());
         statements.add(new HiveSql(
                         options.namesDatabase ? name.quoted() : TypeText.quote(name.table()), options.serde, options)
                 .createTable(new CreateTable(table, stored, false), Map.of(), comments.changes()));

@@ -1,10 +1,10 @@
 package dev.tidemark.publish.hive;
-import dev.tidemark.settings.SettingException;
 
 import static dev.tidemark.column.TypeText.literal;
 
 import dev.tidemark.column.ColumnType.Scalar;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.settings.SettingException;
 import dev.tidemark.table.SerDe;
 import dev.tidemark.table.StorageFormat;
 import dev.tidemark.table.TableDdl;
@@ -72,10 +72,12 @@ final class HiveSql extends TableDdl {
             return createExternalTable(step.table(), rowFormat(serde, serde.parameters()), all, comments);
         }
         String rowFormat = switch (format) {
-            case "json" -> "ROW FORMAT SERDE " + literal(options.serdeOf(step.table())) + "\nSTORED AS " + options.storage;
+            case "json" ->
+                "ROW FORMAT SERDE " + literal(options.serdeOf(step.table())) + "\nSTORED AS " + options.storage;
             case "parquet", "avro" -> "STORED AS " + format.toUpperCase(Locale.ROOT);
-            case "csv" -> throw new SettingException("A table over CSV needs the files' layout, which a watch does not"
-                    + " keep; crawl their folder, or run 'tidemark infer --format hive' on it");
+            case "csv" ->
+                throw new SettingException("A table over CSV needs the files' layout, which a watch does not"
+                        + " keep; crawl their folder, or run 'tidemark infer --format hive' on it");
             default -> throw new SettingException("Hive has no SerDe for " + format + " files");
         };
         return createExternalTable(step.table(), rowFormat, properties, comments);

@@ -17,7 +17,9 @@ public final class ReaderOptions {
                         String.valueOf(csv.separator()),
                         "header",
                         Boolean.toString(csv.skippedLines() > 0),
-                        "nullValue", csv.nullText(), "escape",
+                        "nullValue",
+                        csv.nullText(),
+                        "escape",
                         "\"")
                 : Map.of();
     }

@@ -1,12 +1,12 @@
 package dev.tidemark.table.spark;
-import dev.tidemark.table.TopicTables;
-import dev.tidemark.table.TablePolicy;
 
 import dev.tidemark.column.SparkDialect;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.table.StorageFormat;
+import dev.tidemark.table.TablePolicy;
 import dev.tidemark.table.TableScript;
+import dev.tidemark.table.TopicTables;
 import dev.tidemark.table.VersionPlanner;
 import java.util.List;
 
@@ -18,7 +18,8 @@ public final class SparkPlan {
     public static TableScript between(
             List<SchemaVersion> earlier, SchemaVersion later, StorageFormat format, Settings settings) {
         // A plan is for one table, so its location need not differ by topic.
-        String table = settings.get(CatalogOptions.TABLE).replace(TablePolicy.TOPIC, TopicTables.usualName(later.topic()));
+        String table =
+                settings.get(CatalogOptions.TABLE).replace(TablePolicy.TOPIC, TopicTables.usualName(later.topic()));
         CatalogOptions options = new CatalogOptions(settings.with(CatalogOptions.TABLE.key(), table));
         SparkTableDialect dialect = new SparkTableDialect(
                 new SparkDialect(true, settings.get(SparkDialect.CASE_SENSITIVE)),
