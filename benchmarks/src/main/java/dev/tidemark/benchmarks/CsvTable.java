@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -33,19 +32,36 @@ final class CsvTable {
             """;
 
     private static final List<String> WORDS = List.of("north", "Malmö", "pending", "blue", "express", "returned");
-    private static final Function<Random, String> WHOLE = random -> Integer.toString(random.nextInt(1_000_000));
-    private static final Function<Random, String> PRICE = random -> Double.toString(random.nextInt(100_000) / 100.0);
-    private static final Function<Random, String> WORD = random -> WORDS.get(random.nextInt(WORDS.size()));
-    private static final Function<Random, String> SENTENCE = random -> IntStream.range(0, 3 + random.nextInt(12))
-            .mapToObj(i -> WORD.apply(random))
-            .collect(Collectors.joining(random.nextInt(4) == 0 ? ", " : " ", "\"", "\""));
-    private static final Function<Random, String> TIME = random -> "2026-01-" + (10 + random.nextInt(20)) + " "
-            + (10 + random.nextInt(14)) + ":" + (10 + random.nextInt(50)) + ":00";
-    private static final Function<Random, String> FLAG = random -> Boolean.toString(random.nextBoolean());
-    private static final Function<Random, String> SPARSE = random -> random.nextBoolean() ? "" : WHOLE.apply(random);
+
+    private enum Cell {
+        WHOLE,
+        PRICE,
+        WORD,
+        SENTENCE,
+        TIME,
+        FLAG,
+        SPARSE;
+
+        String draw(Random random) {
+            return switch (this) {
+                case WHOLE -> Integer.toString(random.nextInt(1_000_000));
+                case PRICE -> Double.toString(random.nextInt(100_000) / 100.0);
+                case WORD -> WORDS.get(random.nextInt(WORDS.size()));
+                case SENTENCE ->
+                    IntStream.range(0, 3 + random.nextInt(12))
+                            .mapToObj(i -> WORD.draw(random))
+                            .collect(Collectors.joining(random.nextInt(4) == 0 ? ", " : " ", "\"", "\""));
+                case TIME ->
+                    "2026-01-" + (10 + random.nextInt(20)) + " " + (10 + random.nextInt(14)) + ":"
+                            + (10 + random.nextInt(50)) + ":00";
+                case FLAG -> Boolean.toString(random.nextBoolean());
+                case SPARSE -> random.nextBoolean() ? "" : WHOLE.draw(random);
+            };
+        }
+    }
 
     /** A file whose columns, after the first, take turns among some kinds of cell. */
-    private record Shape(String name, int columns, List<Function<Random, String>> cells) {}
+    private record Shape(String name, int columns, List<Cell> cells) {}
 
     private CsvTable() {}
 
@@ -59,10 +75,13 @@ final class CsvTable {
         Path file = Checkout.file("rows.csv");
         try {
             for (Shape shape : List.of(
-                    new Shape("mixed, 12 columns", 12, List.of(WORD, PRICE, TIME, FLAG, SPARSE, SENTENCE)),
-                    new Shape("numbers, 20 columns", 20, List.of(PRICE, WHOLE)),
-                    new Shape("quoted text, 6 columns", 6, List.of(SENTENCE, WORD)),
-                    new Shape("half empty, 200 columns", 200, List.of(SPARSE)))) {
+                    new Shape(
+                            "mixed, 12 columns",
+                            12,
+                            List.of(Cell.WORD, Cell.PRICE, Cell.TIME, Cell.FLAG, Cell.SPARSE, Cell.SENTENCE)),
+                    new Shape("numbers, 20 columns", 20, List.of(Cell.PRICE, Cell.WHOLE)),
+                    new Shape("quoted text, 6 columns", 6, List.of(Cell.SENTENCE, Cell.WORD)),
+                    new Shape("half empty, 200 columns", 200, List.of(Cell.SPARSE)))) {
                 long rows = write(shape, file);
                 double duck = Double.parseDouble(
                         Python.run(SNIFF, file.toString(), "" + ROUNDS).strip());
@@ -89,7 +108,7 @@ final class CsvTable {
             for (long written = 0; written < BYTES; rows++) {
                 String rest = IntStream.range(1, shape.columns())
                         .mapToObj(column ->
-                                shape.cells().get(column % shape.cells().size()).apply(random))
+                                shape.cells().get(column % shape.cells().size()).draw(random))
                         .collect(Collectors.joining(",", ",", "\n"));
                 written += Long.toString(rows).length() + rest.length();
                 out.write(rows + (written < BYTES ? "" : ".5") + rest);

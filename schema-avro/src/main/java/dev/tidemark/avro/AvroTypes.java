@@ -1,5 +1,14 @@
 package dev.tidemark.avro;
 
+import static org.apache.avro.Schema.Type.BOOLEAN;
+import static org.apache.avro.Schema.Type.BYTES;
+import static org.apache.avro.Schema.Type.DOUBLE;
+import static org.apache.avro.Schema.Type.FLOAT;
+import static org.apache.avro.Schema.Type.INT;
+import static org.apache.avro.Schema.Type.LONG;
+import static org.apache.avro.Schema.Type.NULL;
+import static org.apache.avro.Schema.Type.STRING;
+
 import dev.tidemark.column.Comment;
 import dev.tidemark.column.SchemaComments;
 import dev.tidemark.export.Warning;
@@ -18,7 +27,6 @@ import java.util.Set;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
-import org.apache.avro.Schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Maps each path's kinds to the branches of an Avro union. */
@@ -69,7 +77,7 @@ final class AvroTypes {
                     "is hinted as " + schema.type() + ", but not every string there is one, so string stays beside it");
         }
         // A union may hold each stored type once, so a date and an int cannot both be in it. The higher kind stays.
-        Map<Type, org.apache.avro.Schema> byStoredType = new LinkedHashMap<>();
+        Map<org.apache.avro.Schema.Type, org.apache.avro.Schema> byStoredType = new LinkedHashMap<>();
         for (Kind kind : kinds) {
             org.apache.avro.Schema branch = branch(kind, schema, place);
             if (byStoredType.put(branch.getType(), branch) != null) {
@@ -128,22 +136,21 @@ final class AvroTypes {
         int seconds = schema.detail().secondDigits() == 0 ? 6 : schema.detail().secondDigits();
         String unit = seconds <= 3 ? "millis" : seconds <= 6 ? "micros" : "nanos";
         return switch (kind) {
-            case NULL -> org.apache.avro.Schema.create(Type.NULL);
-            case BOOLEAN -> org.apache.avro.Schema.create(Type.BOOLEAN);
-            case BYTE, SHORT, INTEGER -> org.apache.avro.Schema.create(Type.INT);
-            case LONG -> org.apache.avro.Schema.create(Type.LONG);
-            case DECIMAL -> on(Type.BYTES, LogicalTypes.decimal(size.precision(), size.scale()));
-            case FLOAT -> org.apache.avro.Schema.create(Type.FLOAT);
-            case DOUBLE -> org.apache.avro.Schema.create(Type.DOUBLE);
-            case STRING -> org.apache.avro.Schema.create(Type.STRING);
-            case TIME ->
-                seconds <= 3 ? on(Type.INT, LogicalTypes.timeMillis()) : on(Type.LONG, LogicalTypes.timeMicros());
-            case DATE -> on(Type.INT, LogicalTypes.date());
+            case NULL -> org.apache.avro.Schema.create(NULL);
+            case BOOLEAN -> org.apache.avro.Schema.create(BOOLEAN);
+            case BYTE, SHORT, INTEGER -> org.apache.avro.Schema.create(INT);
+            case LONG -> org.apache.avro.Schema.create(LONG);
+            case DECIMAL -> on(BYTES, LogicalTypes.decimal(size.precision(), size.scale()));
+            case FLOAT -> org.apache.avro.Schema.create(FLOAT);
+            case DOUBLE -> org.apache.avro.Schema.create(DOUBLE);
+            case STRING -> org.apache.avro.Schema.create(STRING);
+            case TIME -> seconds <= 3 ? on(INT, LogicalTypes.timeMillis()) : on(LONG, LogicalTypes.timeMicros());
+            case DATE -> on(INT, LogicalTypes.date());
             // These go by name, since the Avro on Spark's class path lacks the types of nanoseconds.
-            case TIMESTAMP_NTZ -> on(Type.LONG, new LogicalType("local-timestamp-" + unit));
-            case TIMESTAMP -> on(Type.LONG, new LogicalType("timestamp-" + unit));
-            case UUID -> on(Type.STRING, LogicalTypes.uuid());
-            case BINARY -> org.apache.avro.Schema.create(Type.BYTES);
+            case TIMESTAMP_NTZ -> on(LONG, new LogicalType("local-timestamp-" + unit));
+            case TIMESTAMP -> on(LONG, new LogicalType("timestamp-" + unit));
+            case UUID -> on(STRING, LogicalTypes.uuid());
+            case BINARY -> org.apache.avro.Schema.create(BYTES);
             case ARRAY ->
                 org.apache.avro.Schema.createArray(
                         type(schema.element().orElse(Schema.empty()), place.element(), true));
@@ -154,7 +161,7 @@ final class AvroTypes {
         };
     }
 
-    private static org.apache.avro.Schema on(Type stored, LogicalType meaning) {
+    private static org.apache.avro.Schema on(org.apache.avro.Schema.Type stored, LogicalType meaning) {
         return meaning.addToSchema(org.apache.avro.Schema.create(stored));
     }
 

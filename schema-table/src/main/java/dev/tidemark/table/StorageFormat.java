@@ -13,6 +13,7 @@ import java.util.UUID;
 
 /** How a table's files are stored, as far as a query engine must be told. */
 public sealed interface StorageFormat {
+    // With these constants, a default method here would let two threads deadlock as they load the classes.
     StorageFormat JSON = new Plain("json");
     StorageFormat PARQUET = new Plain("parquet");
 
@@ -41,25 +42,34 @@ public sealed interface StorageFormat {
     }
 
     /** Returns the format of a table that takes some of the files' top-level fields from its folders' names. */
-    default StorageFormat without(List<String> partitionKeys) {
-        return this;
-    }
+    StorageFormat without(List<String> partitionKeys);
 
     /** Returns the format as it was when the files had an earlier schema, as far as that tells. */
-    default StorageFormat asOf(Schema earlier) {
-        return this;
-    }
+    StorageFormat asOf(Schema earlier);
 
     /** Returns the name of the file format's plug-in, such as {@code parquet}. */
     String name();
 
     /** Returns a short text that changes when a table's SerDe must. It is empty if the name says all. */
-    default String mark() {
-        return "";
-    }
+    String mark();
 
     /** A format that an engine reads with no more than its name. */
-    record Plain(String name) implements StorageFormat {}
+    record Plain(String name) implements StorageFormat {
+        @Override
+        public StorageFormat without(List<String> partitionKeys) {
+            return this;
+        }
+
+        @Override
+        public StorageFormat asOf(Schema earlier) {
+            return this;
+        }
+
+        @Override
+        public String mark() {
+            return "";
+        }
+    }
 
     /**
      * Avro. Hive would derive a schema from its columns, whose names are in lower case and so match no other field.
@@ -70,6 +80,11 @@ public sealed interface StorageFormat {
         @Override
         public String name() {
             return "avro";
+        }
+
+        @Override
+        public StorageFormat asOf(Schema earlier) {
+            return this;
         }
 
         @Override
@@ -102,6 +117,11 @@ public sealed interface StorageFormat {
         @Override
         public String name() {
             return "csv";
+        }
+
+        @Override
+        public StorageFormat without(List<String> partitionKeys) {
+            return this;
         }
 
         /** Columns are only ever added at the end. */

@@ -137,7 +137,7 @@ public abstract class TableDdl {
         statements.add("ALTER TABLE " + table + " " + clause);
     }
 
-    /** @param rowFormat the clauses that say how the files are read */
+    /** Returns the statement, given the clauses that say how the files are read. */
     protected final String createExternalTable(
             TableState planned, String rowFormat, Map<String, String> properties, Map<SchemaPath, String> comments) {
         StringBuilder sql =

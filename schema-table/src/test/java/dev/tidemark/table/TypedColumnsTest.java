@@ -19,7 +19,7 @@ class TypedColumnsTest {
 
     private static Schema.Builder field(String type) {
         Schema.Builder field = Schema.builder();
-        String[] parts = type.split("[ (,)]");
+        String[] parts = type.split("[ (,)]", -1);
         if (parts[0].equals("hinted")) {
             return parts.length == 1
                     ? field.pin(Kind.TIMESTAMP).kind(Kind.NULL)

@@ -1,5 +1,10 @@
 package dev.tidemark.publish.glue;
 
+import static org.apache.avro.Schema.Type.ARRAY;
+import static org.apache.avro.Schema.Type.FIXED;
+import static org.apache.avro.Schema.Type.MAP;
+import static org.apache.avro.Schema.Type.RECORD;
+
 import dev.tidemark.export.Warning;
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
@@ -8,7 +13,6 @@ import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.TypeDetail;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.avro.Schema.Type;
 
 /**
  * What Athena makes of Avro's logical types. It knows dates, {@code timestamp-millis} and decimals in {@code bytes}, and
@@ -42,14 +46,14 @@ final class AthenaAvro {
         if (schema.isPinned()) {
             read.pin(schema.type());
         }
-        if (avro.getType() == Type.RECORD || avro.getType() == Type.ARRAY || avro.getType() == Type.MAP) {
+        if (avro.getType() == RECORD || avro.getType() == ARRAY || avro.getType() == MAP) {
             schema.kinds().forEach(read::kind);
             addParts(path, schema, avro, read);
             return read.detail(schema.detail()).build();
         }
         String logical = String.valueOf(avro.getProp("logicalType"));
         boolean isNumber = logical.contains("timestamp") && !logical.equals("timestamp-millis");
-        boolean isBytes = logical.equals("decimal") && avro.getType() == Type.FIXED;
+        boolean isBytes = logical.equals("decimal") && avro.getType() == FIXED;
         if (!isNumber && !isBytes) {
             return schema;
         }
@@ -66,7 +70,7 @@ final class AthenaAvro {
 
     private void addParts(SchemaPath path, Schema schema, org.apache.avro.Schema avro, Schema.Builder read) {
         for (Field field : schema.fields()) {
-            org.apache.avro.Schema.Field own = avro.getType() == Type.RECORD ? avro.getField(field.name()) : null;
+            org.apache.avro.Schema.Field own = avro.getType() == RECORD ? avro.getField(field.name()) : null;
             read.field(
                     field.name(),
                     own == null ? field.schema() : read(path.field(field.name()), field.schema(), own.schema()),
@@ -74,10 +78,10 @@ final class AthenaAvro {
         }
         schema.element()
                 .map(element ->
-                        avro.getType() == Type.ARRAY ? read(path.element(), element, avro.getElementType()) : element)
+                        avro.getType() == ARRAY ? read(path.element(), element, avro.getElementType()) : element)
                 .ifPresent(read::element);
         schema.mapValue()
-                .map(value -> avro.getType() == Type.MAP ? read(path.mapValue(), value, avro.getValueType()) : value)
+                .map(value -> avro.getType() == MAP ? read(path.mapValue(), value, avro.getValueType()) : value)
                 .ifPresent(read::mapValue);
     }
 }

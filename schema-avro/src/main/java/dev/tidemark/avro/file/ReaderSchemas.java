@@ -11,13 +11,13 @@ import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
-import org.apache.avro.Schema.Type;
 import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaCompatibility.SchemaCompatibilityType;
 
 /** Builds the one schema by which an engine reads a table's files. Avro's own rules have the last word on whether it does. */
 final class ReaderSchemas {
-    private static final List<Type> WIDENING = List.of(Type.INT, Type.LONG, Type.FLOAT, Type.DOUBLE);
+    private static final List<Schema.Type> WIDENING =
+            List.of(Schema.Type.INT, Schema.Type.LONG, Schema.Type.FLOAT, Schema.Type.DOUBLE);
     private static final int MOST_LEVELS = 200;
 
     /** A named type may be used in many places, and can be defined only once. */
@@ -40,7 +40,7 @@ final class ReaderSchemas {
 
     static String without(String json, List<String> names) {
         Schema schema = parse(json);
-        if (schema.getType() != Type.RECORD) {
+        if (schema.getType() != Schema.Type.RECORD) {
             return json;
         }
         List<Field> kept = schema.getFields().stream()
@@ -112,7 +112,7 @@ final class ReaderSchemas {
             // A default must fit the first branch, so null goes where it was.
             boolean isLast =
                     one.isUnion() && one.isNullable() && !one.getTypes().get(0).isNullable();
-            branches.add(isLast ? branches.size() : 0, Schema.create(Type.NULL));
+            branches.add(isLast ? branches.size() : 0, Schema.create(Schema.Type.NULL));
         }
         return Schema.createUnion(branches);
     }
@@ -126,7 +126,7 @@ final class ReaderSchemas {
     private Schema mergeNamed(Schema one, Schema other, int depth) {
         Schema both = merged.get(one.getFullName());
         if (both == null) {
-            both = one.getType() == Type.RECORD
+            both = one.getType() == Schema.Type.RECORD
                     ? record(one, other, fields(one, other, depth))
                     : Schema.createEnum(
                             one.getName(),
@@ -168,7 +168,7 @@ final class ReaderSchemas {
     }
 
     private static Field nullByDefault(Field field, Schema type) {
-        List<Schema> branches = new ArrayList<>(List.of(Schema.create(Type.NULL)));
+        List<Schema> branches = new ArrayList<>(List.of(Schema.create(Schema.Type.NULL)));
         branches.addAll(valueBranches(type));
         return new Field(field.name(), Schema.createUnion(branches), field.doc(), JsonProperties.NULL_VALUE);
     }
