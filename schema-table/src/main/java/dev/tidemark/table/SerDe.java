@@ -82,11 +82,18 @@ public record SerDe(
                 csv.skippedLines() == 0 ? Map.of() : Map.of(SKIPPED_LINES, Integer.toString(csv.skippedLines()));
         if (csv.quoted()) {
             // It cannot do without an escape character, and its default would drop every backslash.
-            return ofLines(QUOTED, Map.of("separatorChar", separator, "quoteChar", "\"", "escapeChar", "\u0001"), skip);
+            String escape = csv.separator() == '\u0001' ? "\u0002" : "\u0001";
+            return ofLines(QUOTED, Map.of("separatorChar", separator, "quoteChar", "\"", "escapeChar", escape), skip);
         }
         return ofLines(
                 DELIMITED,
-                Map.of("field.delim", separator, "serialization.format", separator, "serialization.null.format", csv.nullText()),
+                Map.of(
+                        "field.delim",
+                        separator,
+                        "serialization.format",
+                        separator,
+                        "serialization.null.format",
+                        csv.nullText()),
                 skip);
     }
 

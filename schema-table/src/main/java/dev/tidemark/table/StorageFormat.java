@@ -1,18 +1,19 @@
 package dev.tidemark.table;
-import java.util.TreeSet;
-import java.util.Set;
-import dev.tidemark.format.FileFormats;
-import dev.tidemark.format.StorageKeys;
-import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.format.FileFormats;
+import dev.tidemark.format.StorageKeys;
 import dev.tidemark.schema.Schema;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 
 /** How a table's files are stored, as far as a query engine must be told. */
 public sealed interface StorageFormat {
+    // With these constants, a default method here would let two threads deadlock as they load the classes.
     StorageFormat JSON = new Plain("json");
     StorageFormat PARQUET = new Plain("parquet");
 
@@ -35,30 +36,40 @@ public sealed interface StorageFormat {
                 : new Csv(
                         facts.getOrDefault(StorageKeys.SEPARATOR, ",").charAt(0),
                         facts.containsKey(StorageKeys.QUOTED),
-                        Integer.parseInt(facts.getOrDefault(StorageKeys.SKIPPED_LINES, "0")), facts.getOrDefault(StorageKeys.NULL_TEXT, ""),
+                        Integer.parseInt(facts.getOrDefault(StorageKeys.SKIPPED_LINES, "0")),
+                        facts.getOrDefault(StorageKeys.NULL_TEXT, ""),
                         List.of(columns.split("\n", -1)));
     }
 
     /** Returns the format of a table that takes some of the files' top-level fields from its folders' names. */
-    default StorageFormat without(List<String> partitionKeys) {
-        return this;
-    }
+    StorageFormat without(List<String> partitionKeys);
 
     /** Returns the format as it was when the files had an earlier schema, as far as that tells. */
-    default StorageFormat asOf(Schema earlier) {
-        return this;
-    }
+    StorageFormat asOf(Schema earlier);
 
     /** Returns the name of the file format's plug-in, such as {@code parquet}. */
     String name();
 
     /** Returns a short text that changes when a table's SerDe must. It is empty if the name says all. */
-    default String mark() {
-        return "";
-    }
+    String mark();
 
     /** A format that an engine reads with no more than its name. */
-    record Plain(String name) implements StorageFormat {}
+    record Plain(String name) implements StorageFormat {
+        @Override
+        public StorageFormat without(List<String> partitionKeys) {
+            return this;
+        }
+
+        @Override
+        public StorageFormat asOf(Schema earlier) {
+            return this;
+        }
+
+        @Override
+        public String mark() {
+            return "";
+        }
+    }
 
     /**
      * Avro. Hive would derive a schema from its columns, whose names are in lower case and so match no other field.
@@ -69,6 +80,11 @@ public sealed interface StorageFormat {
         @Override
         public String name() {
             return "avro";
+        }
+
+        @Override
+        public StorageFormat asOf(Schema earlier) {
+            return this;
         }
 
         @Override
@@ -92,7 +108,8 @@ public sealed interface StorageFormat {
      * @param nullText what stands for null
      * @param columns their keys in the schema, from left to right
      */
-    record Csv(char separator, boolean quoted, int skippedLines, String nullText, List<String> columns) implements StorageFormat {
+    record Csv(char separator, boolean quoted, int skippedLines, String nullText, List<String> columns)
+            implements StorageFormat {
         public Csv {
             columns = List.copyOf(columns);
         }
@@ -100,6 +117,11 @@ public sealed interface StorageFormat {
         @Override
         public String name() {
             return "csv";
+        }
+
+        @Override
+        public StorageFormat without(List<String> partitionKeys) {
+            return this;
         }
 
         /** Columns are only ever added at the end. */
@@ -116,7 +138,8 @@ public sealed interface StorageFormat {
 
         @Override
         public String mark() {
-            return "csv separator=" + (int) separator + " skip=" + skippedLines + (quoted ? " quoted" : "") + (nullText.isEmpty() ? "" : " null=" + nullText);
+            return "csv separator=" + (int) separator + " skip=" + skippedLines + (quoted ? " quoted" : "")
+                    + (nullText.isEmpty() ? "" : " null=" + nullText);
         }
     }
 }

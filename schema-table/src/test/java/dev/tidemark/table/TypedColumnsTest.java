@@ -19,7 +19,7 @@ class TypedColumnsTest {
 
     private static Schema.Builder field(String type) {
         Schema.Builder field = Schema.builder();
-        String[] parts = type.split("[ (,)]");
+        String[] parts = type.split("[ (,)]", -1);
         if (parts[0].equals("hinted")) {
             return parts.length == 1
                     ? field.pin(Kind.TIMESTAMP).kind(Kind.NULL)
@@ -76,7 +76,8 @@ class TypedColumnsTest {
                 .build();
         TableDialect lowerCase = MemoryCatalog.DIALECT;
 
-        for (Schema schema : List.of(twins, Schema.builder().field("in", twins, true).build())) {
+        for (Schema schema :
+                List.of(twins, Schema.builder().field("in", twins, true).build())) {
             ColumnPlan plan =
                     TableColumns.ofNewTable(schema, StorageFormat.PARQUET, List.of(), lowerCase, Conflicts.STRING);
 
