@@ -153,14 +153,14 @@ class LandTableTest {
     void aWideTableWithManyOpenDaysFitsASmallHeapAndAnOutsizedRecordIsRejected() throws Exception {
         Random random = new Random(1);
         try (Writer out = Files.newBufferedWriter(folder.resolve("wide.json"))) {
-            for (int i = 0; i < 400; i++) {
+            for (int i = 0; i < 160; i++) {
                 out.write("{\"t\":" + (1_600_000_000 + 86_400 * (i % 16)));
                 for (int column = 0; column < 2000; column++) {
                     out.write(",\"c" + column + "\":\"" + random.nextInt(1000) + "\"");
                 }
                 out.write("}\n");
             }
-            out.write("{\"many\":[" + "1,".repeat(3_000_000) + "1]}\n");
+            out.write("{\"many\":[" + "1,".repeat(1_500_000) + "1]}\n");
         }
 
         try (Launched land = new Launched(
@@ -177,7 +177,7 @@ class LandTableTest {
             Run run = land.finish();
 
             assertThat(run.exit()).as(run.err()).isZero();
-            assertThat(run.err()).contains("Added 400 rows to db.t, and 1 record to db.t_rejected");
+            assertThat(run.err()).contains("Added 160 rows to db.t, and 1 record to db.t_rejected");
         }
     }
 

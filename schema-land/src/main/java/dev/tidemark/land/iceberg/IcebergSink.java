@@ -1,9 +1,9 @@
 package dev.tidemark.land.iceberg;
-import dev.tidemark.concurrent.Threads;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.concurrent.Interval;
+import dev.tidemark.concurrent.Threads;
 import dev.tidemark.export.Warning;
 import dev.tidemark.monitor.RecordSink;
 import dev.tidemark.monitor.Slice;

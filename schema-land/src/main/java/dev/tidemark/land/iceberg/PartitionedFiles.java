@@ -76,7 +76,8 @@ final class PartitionedFiles<W extends RowFile> {
         this.table = table;
         this.spec = metadata.spec();
         this.metrics = MetricsConfig.from(metadata.properties(), schema, metadata.sortOrder());
-        this.emptyFileHeap = Math.min(MOST_BUFFERED / 4, (long) BYTES_A_COLUMN * schema.idToName().size());
+        this.emptyFileHeap = Math.min(
+                MOST_BUFFERED / 4, (long) BYTES_A_COLUMN * schema.idToName().size());
         this.targetBytes = metadata.propertyAsLong(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, usualBytes);
         this.rowGroupBytes = Math.min(
                 MOST_BUFFERED,
