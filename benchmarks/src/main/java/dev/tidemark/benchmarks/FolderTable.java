@@ -3,8 +3,10 @@ package dev.tidemark.benchmarks;
 import dev.tidemark.testkit.Python;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -75,7 +77,9 @@ final class FolderTable {
             byte[] records = Inputs.isGenerated(input) ? Inputs.generate(input, GENERATED_BYTES) : Inputs.load(input);
             long times = (BYTES - 1) / records.length + 1;
             Path file = Checkout.repeat("large.ndjson", records, times);
-            try {
+            try (FileChannel written = FileChannel.open(file, StandardOpenOption.WRITE)) {
+                // Or the system would write it out during the first program's run.
+                written.force(true);
                 table.row(
                         race(input, file, times * Inputs.split(records).size()).toArray());
             } finally {
