@@ -68,7 +68,7 @@ final class LandedFiles {
                 refused.add(new Row(record, micros));
             }
         }
-        Map<Row, String> lacking = new IdentityHashMap<>();
+        IdentityHashMap<Row, String> lacking = new IdentityHashMap<>();
         partitioner
                 .group(valid)
                 .forEach((partition, ofPartition) -> rows.write(partition, ofPartition, (writer, row) -> {
