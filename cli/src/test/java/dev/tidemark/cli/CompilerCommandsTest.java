@@ -14,7 +14,7 @@ class CompilerCommandsTest {
     @Test
     void eachNamesAMethodThatExists() throws IOException, ClassNotFoundException {
         List<String> commands = Files.readAllLines(Path.of("src/main/launcher/compiler-commands")).stream()
-                .filter(line -> line.contains("::"))
+                .filter(line -> line.matches("\\w+ dev\\.tidemark[\\w.]+::.*"))
                 .toList();
 
         assertThat(commands).isNotEmpty();
@@ -23,7 +23,7 @@ class CompilerCommandsTest {
             assertThat(Class.forName(words[1]).getDeclaredMethods())
                     .as(command)
                     .extracting(Method::getName)
-                    .contains(words[2]);
+                    .anyMatch(name -> name.matches(words[2].replace("*", ".*")));
         }
     }
 }

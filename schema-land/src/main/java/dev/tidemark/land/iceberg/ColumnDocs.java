@@ -1,20 +1,19 @@
 package dev.tidemark.land.iceberg;
 
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import dev.tidemark.schema.SchemaPath.Step;
-
 import dev.tidemark.note.Note;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.schema.SchemaPath.Step;
 import dev.tidemark.table.CommentPlan;
 import dev.tidemark.table.TableState;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
@@ -70,11 +69,13 @@ final class ColumnDocs {
     private static Map<SchemaPath, Note> byColumn(Map<SchemaPath, Note> notes, TableLayout layout) {
         Map<SchemaPath, Note> placed = new LinkedHashMap<>();
         Type root = Types.StructType.of(layout.dataColumns());
-        notes.forEach((path, note) -> placesOf(path.steps(), root, SchemaPath.root(), layout).forEach(place -> placed.putIfAbsent(place, note)));
+        notes.forEach((path, note) -> placesOf(path.steps(), root, SchemaPath.root(), layout)
+                .forEach(place -> placed.putIfAbsent(place, note)));
         return placed;
     }
 
-    private static Stream<SchemaPath> placesOf(List<SchemaPath> steps, Type type, SchemaPath reached, TableLayout layout) {
+    private static Stream<SchemaPath> placesOf(
+            List<SchemaPath> steps, Type type, SchemaPath reached, TableLayout layout) {
         if (steps.isEmpty()) {
             return Stream.of(reached);
         }

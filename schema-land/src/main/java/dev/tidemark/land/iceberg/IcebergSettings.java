@@ -1,12 +1,11 @@
 package dev.tidemark.land.iceberg;
 
-import dev.tidemark.text.JsonText;
 import dev.tidemark.fs.Locations;
-import dev.tidemark.settings.SettingException;
-import java.nio.file.Path;
-
 import dev.tidemark.settings.Setting;
+import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.text.JsonText;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -32,7 +31,8 @@ public final class IcebergSettings {
 
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_-]+(\\.[\\p{L}\\p{N}_-]+)+");
 
-    private static final Pattern NUMERIC_PROPERTY = Pattern.compile("(write|commit|history|read)\\..*(-bytes|-ms|-max|-to-keep|-to-merge|num-retries)");
+    private static final Pattern NUMERIC_PROPERTY =
+            Pattern.compile("(write|commit|history|read)\\..*(-bytes|-ms|-max|-to-keep|-to-merge|num-retries)");
 
     public static final Setting<String> TABLE =
             Setting.of("land.table", "DB.NAME", IcebergSettings::checkName, "The Iceberg table to land in.");
@@ -86,7 +86,8 @@ public final class IcebergSettings {
         Map<String, String> given = settings.family(PROPERTY);
         given.forEach((key, value) -> {
             if (NUMERIC_PROPERTY.matcher(key).matches() && !value.matches("\\d{1,18}")) {
-                throw new SettingException(settings.place("land.property." + key) + " must be a whole number, not " + JsonText.quote(value));
+                throw new SettingException(settings.place("land.property." + key) + " must be a whole number, not "
+                        + JsonText.quote(value));
             }
         });
         return given;

@@ -32,7 +32,6 @@ import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,8 +86,12 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
         this.listener = listener;
         Retries retries = new Retries(
                 () -> patient.getAsBoolean(), outage -> listener.warn(describe(outage, settings) + "; trying again"));
-        this.expiry = new SnapshotExpiry(catalog, (table, refusal) -> listener.warn("Old snapshots of " + table + " stay for now: " + causeOf(refusal, settings)));
-        this.committer = new TableCommitter(new Tables(catalog, settings), IcebergSettings.dialect(settings), retries, expiry);
+        this.expiry = new SnapshotExpiry(
+                catalog,
+                (table, refusal) ->
+                        listener.warn("Old snapshots of " + table + " stay for now: " + causeOf(refusal, settings)));
+        this.committer =
+                new TableCommitter(new Tables(catalog, settings), IcebergSettings.dialect(settings), retries, expiry);
         this.writer = new TableWriter(
                 committer, settings, () -> beforeCommit.run(), this::readNotes, this::warn, listener::committed);
         this.commits = new Interval(settings.get(IcebergSettings.COMMIT_INTERVAL));
@@ -127,7 +130,8 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
         }
         String words = Failures.describe(failure);
         String cause = Failures.describe(root);
-        return JsonText.printable(settings.redact(failure instanceof UncheckedIOException && words.endsWith(String.valueOf(root.getMessage()))
+        return JsonText.printable(settings.redact(
+                failure instanceof UncheckedIOException && words.endsWith(String.valueOf(root.getMessage()))
                         ? cause
                         : words.contains(cause) ? words : words + ": " + cause));
     }

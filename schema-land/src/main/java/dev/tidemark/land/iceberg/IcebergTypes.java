@@ -1,7 +1,5 @@
 package dev.tidemark.land.iceberg;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.column.Column;
 import dev.tidemark.column.ColumnType;
 import dev.tidemark.column.ColumnType.ArrayOf;

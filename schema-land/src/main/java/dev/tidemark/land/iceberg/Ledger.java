@@ -1,7 +1,5 @@
 package dev.tidemark.land.iceberg;
 
-import java.util.Objects;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -9,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -145,8 +144,7 @@ record Ledger(Map<String, String> positions, long number, Map<String, Long> writ
     }
 
     Map<String, String> toProperties(long snapshotId) {
-        ObjectNode commit =
-                StoredJson.object().put("number", number).put("snapshot", snapshotId);
+        ObjectNode commit = StoredJson.object().put("number", number).put("snapshot", snapshotId);
         writers.forEach(commit.putObject("writers")::put);
         if (!rejects.files().isEmpty()) {
             commit.putObject("rejects")

@@ -15,7 +15,8 @@ record SampledValues(List<RawRecord> records) implements BatchValues {
 
     @Override
     public boolean mostlyFit(SchemaPath path, Scalar type) {
-        Trial trial = new Trial(path.steps(), new StoredValue(NestedField.optional(1, "trial", IcebergTypes.typeOf(type)), false));
+        Trial trial = new Trial(
+                path.steps(), new StoredValue(NestedField.optional(1, "trial", IcebergTypes.typeOf(type)), false));
         int stride = Math.max(1, records.size() / ENOUGH_VALUES);
         // A rare key is in few of the records of the first round.
         for (int round = 0; round < stride && trial.tried < ENOUGH_VALUES; round++) {

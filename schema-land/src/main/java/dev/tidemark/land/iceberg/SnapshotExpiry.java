@@ -1,5 +1,4 @@
 package dev.tidemark.land.iceberg;
-import org.apache.iceberg.HasTableOperations;
 
 import static org.apache.iceberg.TableProperties.GC_ENABLED;
 import static org.apache.iceberg.TableProperties.MAX_SNAPSHOT_AGE_MS;
@@ -15,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -66,7 +66,8 @@ final class SnapshotExpiry implements AutoCloseable {
         long age = table.propertyAsLong(MAX_SNAPSHOT_AGE_MS, MAX_SNAPSHOT_AGE_MS_DEFAULT);
         long now = System.currentTimeMillis();
         return table.snapshots().size() > kept(table)
-                && table.snapshots().stream().anyMatch(snapshot -> now - snapshot.timestampMillis() - age / SLACK > age);
+                && table.snapshots().stream()
+                        .anyMatch(snapshot -> now - snapshot.timestampMillis() - age / SLACK > age);
     }
 
     private static int kept(TableMetadata table) {
@@ -76,7 +77,8 @@ final class SnapshotExpiry implements AutoCloseable {
     private void expire(TableIdentifier name, int kept) {
         try {
             catalog.loadTable(name)
-                    .expireSnapshots().retainLast(kept)
+                    .expireSnapshots()
+                    .retainLast(kept)
                     // Old schemas are as large as the table is wide. Not every REST server can remove them.
                     .cleanExpiredMetadata(!(catalog instanceof RESTCatalog))
                     .commit();

@@ -1,24 +1,21 @@
 package dev.tidemark.land.iceberg;
 
-import java.util.stream.Stream;
-import org.apache.iceberg.exceptions.ValidationException;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.note.Note;
 import dev.tidemark.schema.SchemaPath;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -155,7 +152,8 @@ final class TableCommitter {
         }
         requireFiles(request.files().stream().map(DataFile::location), operations.io());
         if (!request.rejects().files().isEmpty()) {
-            tables.findRejects().ifPresent(rejects -> requireFiles(request.rejects().locations(), rejects.io()));
+            tables.findRejects()
+                    .ifPresent(rejects -> requireFiles(request.rejects().locations(), rejects.io()));
         }
         TableMetadata.Builder evolved = TableMetadata.buildFrom(base);
         if (current) {
@@ -193,7 +191,8 @@ final class TableCommitter {
                 .findAny()
                 .ifPresent(location -> {
                     throw new ValidationException(
-                            "%s was deleted before it was committed; run again, and its records are read again", location);
+                            "%s was deleted before it was committed; run again, and its records are read again",
+                            location);
                 });
     }
 

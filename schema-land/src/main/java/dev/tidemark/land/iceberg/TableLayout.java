@@ -1,9 +1,5 @@
 package dev.tidemark.land.iceberg;
 
-import dev.tidemark.table.BatchValues;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.exceptions.ValidationException;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.counts.Hints;
 import dev.tidemark.counts.PathStats;
@@ -12,6 +8,7 @@ import dev.tidemark.export.Warning;
 import dev.tidemark.land.internal.parquet.LandedColumns;
 import dev.tidemark.land.internal.shred.Target;
 import dev.tidemark.schema.Kind;
+import dev.tidemark.table.BatchValues;
 import dev.tidemark.table.ColumnUse;
 import dev.tidemark.table.UsualColumns;
 import dev.tidemark.text.JsonText;
@@ -24,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,6 +28,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -44,7 +42,12 @@ import org.apache.iceberg.types.Types.NestedField;
  * @param partitionSources the ids of the fields that the table is or was partitioned by, and of the structs around them
  * @param partitionNames the names of partition fields that are not columns, such as {@code _time_day}
  */
-record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses, Set<Integer> partitionSources, Set<String> partitionNames) {
+record TableLayout(
+        Schema schema,
+        int lastColumnId,
+        Map<Integer, ColumnUse> uses,
+        Set<Integer> partitionSources,
+        Set<String> partitionNames) {
     static final String PROPERTY = "tidemark.columns";
 
     /** Ours, and those that engines add to every Iceberg table. */
@@ -193,14 +196,21 @@ record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses
                 if (column.name().equalsIgnoreCase(own.name()) && !same) {
                     throw new ValidationException(
                             "its column %s is in the way of the optional %s that landing fills; rename it",
-                            JsonText.quote(column.name()), own.type().typeId().toString().toLowerCase(Locale.ROOT));
+                            JsonText.quote(column.name()),
+                            own.type().typeId().toString().toLowerCase(Locale.ROOT));
                 }
             }
         }
     }
 
     /** Returns the layout for records with these counts. */
-    TableLayout grow(PathStats records, BatchValues values, Rules rules, IcebergDialect dialect, int mostColumns, Consumer<Warning> warnings) {
+    TableLayout grow(
+            PathStats records,
+            BatchValues values,
+            Rules rules,
+            IcebergDialect dialect,
+            int mostColumns,
+            Consumer<Warning> warnings) {
         List<NestedField> data = dataColumns();
         Map<List<String>, ColumnUse> byNames = new HashMap<>();
         IcebergTypes.forFields(Types.StructType.of(data), List.of(), (names, field) -> {
@@ -230,7 +240,8 @@ record TableLayout(Schema schema, int lastColumnId, Map<Integer, ColumnUse> uses
             }
         });
         List<NestedField> columns = withOwnColumns(grown, data.size(), lastId);
-        return new TableLayout(new Schema(columns, schema.identifierFieldIds()), lastId.get(), byId, partitionSources, partitionNames);
+        return new TableLayout(
+                new Schema(columns, schema.identifierFieldIds()), lastId.get(), byId, partitionSources, partitionNames);
     }
 
     /** Keeps the old columns in their order, and puts the new ones before ours where those come last. */

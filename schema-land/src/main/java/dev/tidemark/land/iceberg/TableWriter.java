@@ -108,7 +108,8 @@ final class TableWriter {
             }
         }
         return waitingBytes < BATCH_BYTES
-                || (waitingBytes < FIRST_BATCH_BYTES && loaded().layout().dataColumns().isEmpty())
+                || (waitingBytes < FIRST_BATCH_BYTES
+                        && loaded().layout().dataColumns().isEmpty())
                 || write(false);
     }
 

@@ -1,17 +1,14 @@
 package dev.tidemark.land.iceberg;
 
-import java.io.IOException;
 import dev.tidemark.fs.Locations;
-import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.apache.iceberg.exceptions.NotFoundException;
-
 import dev.tidemark.land.iceberg.IcebergSettings.Partition;
 import dev.tidemark.land.internal.parquet.LandedColumns;
 import dev.tidemark.land.internal.parquet.RejectWriter;
 import dev.tidemark.settings.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -27,19 +24,25 @@ import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.jdbc.UncheckedSQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and creates a table and the table of its rejected records. */
 final class Tables {
     private static final String REJECTS = "_rejected";
     private static final Map<String, String> DEFAULTS = Map.of(
-            TableProperties.PARQUET_COMPRESSION, "zstd",
+            TableProperties.PARQUET_COMPRESSION,
+            "zstd",
             // Otherwise a commit a minute leaves half a million ever larger files a year.
-            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
-            SnapshotExpiry.ENABLED, "true",
+            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+            "true",
+            SnapshotExpiry.ENABLED,
+            "true",
             // Only a table's first hundred columns have statistics by default, and this one comes last.
-            TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + LandedColumns.TIME, "full");
+            TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + LandedColumns.TIME,
+            "full");
 
     private final Catalog catalog;
     private final TableIdentifier name;
@@ -111,7 +114,9 @@ final class Tables {
         } catch (NotFoundException e) {
             throw ownWarehouse == null
                     ? e
-                    : new ValidationException(e, "a file is gone; if the warehouse was moved, move it back, since Iceberg stores whole paths");
+                    : new ValidationException(
+                            e,
+                            "a file is gone; if the warehouse was moved, move it back, since Iceberg stores whole paths");
         }
     }
 
@@ -122,9 +127,11 @@ final class Tables {
         }
         Path expected = ownWarehouse.resolve(table.toString().replace('.', '/'));
         try {
-            if (Files.isDirectory(expected.resolve("metadata")) && !Files.isSameFile(expected, LocalFileIO.pathOf(location))) {
+            if (Files.isDirectory(expected.resolve("metadata"))
+                    && !Files.isSameFile(expected, LocalFileIO.pathOf(location))) {
                 throw new ValidationException(
-                        "its files are at %s, and this warehouse is a copy; use the original, since Iceberg stores whole paths", location);
+                        "its files are at %s, and this warehouse is a copy; use the original, since Iceberg stores whole paths",
+                        location);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

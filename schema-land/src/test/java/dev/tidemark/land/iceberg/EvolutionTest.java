@@ -1,10 +1,5 @@
 package dev.tidemark.land.iceberg;
 
-import java.util.Map;
-import java.util.Objects;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.iceberg.TableUtil;
-
 import static dev.tidemark.land.iceberg.Lake.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -27,6 +24,7 @@ import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
@@ -37,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EvolutionTest {
     @TempDir
@@ -194,12 +193,15 @@ class EvolutionTest {
 
     @Test
     void theTimeOfAWideTableHasBounds() throws IOException {
-        lake.set("maps", "off").land(lines(0, 150, i -> "\"k" + i + "\":1").stream().collect(Collectors.joining(",", "{", "}")));
+        lake.set("maps", "off")
+                .land(lines(0, 150, i -> "\"k" + i + "\":1").stream().collect(Collectors.joining(",", "{", "}")));
 
         Table table = lake.table();
         assertThat(table.schema().columns()).hasSize(153);
-        try (CloseableIterable<FileScanTask> files = table.newScan().includeColumnStats().planFiles()) {
-            assertThat(files.iterator().next().file().lowerBounds()).containsKey(table.schema().findField("_time").fieldId());
+        try (CloseableIterable<FileScanTask> files =
+                table.newScan().includeColumnStats().planFiles()) {
+            assertThat(files.iterator().next().file().lowerBounds())
+                    .containsKey(table.schema().findField("_time").fieldId());
         }
     }
 
@@ -234,7 +236,8 @@ class EvolutionTest {
         lake.land(lines(0, 20, i -> "{\"price\":1.5}"));
 
         Schema schema = lake.table().schema();
-        assertThat(Stream.of("price", "price_double", "_source_2").map(name -> schema.findField(name).doc()))
+        assertThat(Stream.of("price", "price_double", "_source_2")
+                        .map(name -> schema.findField(name).doc()))
                 .containsExactly("In euros", "In euros", "The shop");
         assertThat(schema.findField("_source").doc()).contains("offset");
     }

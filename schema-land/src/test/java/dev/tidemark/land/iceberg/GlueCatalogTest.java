@@ -1,24 +1,24 @@
 package dev.tidemark.land.iceberg;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import dev.tidemark.note.Note;
-import dev.tidemark.schema.SchemaPath;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.note.TopicNotes;
 import static org.assertj.core.api.Assertions.assertThat;
-import software.amazon.awssdk.services.glue.model.Column;
-import software.amazon.awssdk.services.glue.model.Table;
-import software.amazon.awssdk.services.glue.GlueClient;
-import org.apache.iceberg.aws.AwsClientFactories;
 
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.testkit.GlueServer;
 import dev.tidemark.testkit.SeaweedFs;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.apache.iceberg.aws.AwsClientFactories;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.glue.GlueClient;
+import software.amazon.awssdk.services.glue.model.Column;
+import software.amazon.awssdk.services.glue.model.Table;
 
 class GlueCatalogTest extends ExactlyOnceContract {
     private static final AtomicInteger TABLES = new AtomicInteger();
@@ -61,16 +61,19 @@ class GlueCatalogTest extends ExactlyOnceContract {
     /** The emulator checks none of Glue's limits, so this looks at what it was sent. */
     @Test
     void noRecordOrNoteBreaksALimitOfGlue() throws IOException {
-        String wide = Lake.lines(0, 700, i -> "\"" + "k".repeat(200) + i + "\":1").stream().collect(Collectors.joining(","));
+        String wide = Lake.lines(0, 700, i -> "\"" + "k".repeat(200) + i + "\":1").stream()
+                .collect(Collectors.joining(","));
         lake.set("maps", "off").land("{\"n\":1,\"a\\nb\":2,\"" + "x".repeat(256) + "\":3,\"wide\":{" + wide + "}}");
         TopicNotes notes = TopicNotes.of(lake.store, "events");
         notes.put(SchemaPath.parse("$.n"), new Note("y".repeat(300), List.of(), List.of()));
         notes.put(SchemaPath.root(), new Note("z".repeat(3000), List.of(), List.of()));
         lake.run();
 
-        GlueClient client = AwsClientFactories.from(lake.settings.family(IcebergSettings.CATALOG)).glue();
+        GlueClient client = AwsClientFactories.from(lake.settings.family(IcebergSettings.CATALOG))
+                .glue();
         try (client) {
-            Table table = client.getTable(get -> get.databaseName("landed").name(name().substring("landed.".length()))).table();
+            Table table = client.getTable(get -> get.databaseName("landed").name(name().substring("landed.".length())))
+                    .table();
             List<Column> columns = table.storageDescriptor().columns();
             assertThat(columns).extracting(Column::name).containsExactly("n", "wide", "_rescued", "_source", "_time");
             assertThat(columns.get(0).comment()).hasSize(255);

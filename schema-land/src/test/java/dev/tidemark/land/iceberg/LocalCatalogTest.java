@@ -1,17 +1,5 @@
 package dev.tidemark.land.iceberg;
 
-import org.apache.iceberg.HasTableOperations;
-import java.util.Map;
-import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.TableMetadata;
-import dev.tidemark.testkit.internal.TestFiles;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.Schema;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,19 +8,30 @@ import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
+import dev.tidemark.testkit.internal.TestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The default catalog, and the failures that do not depend on the catalog. */
 class LocalCatalogTest extends ExactlyOnceContract {
@@ -226,7 +225,8 @@ class LocalCatalogTest extends ExactlyOnceContract {
         lake.land(good(2, 4));
         lake.table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
 
-        assertThatThrownBy(() -> StagedAppend.of(stalled, base, List.of(), Map.of())).isInstanceOf(CommitFailedException.class);
+        assertThatThrownBy(() -> StagedAppend.of(stalled, base, List.of(), Map.of()))
+                .isInstanceOf(CommitFailedException.class);
     }
 
     @ParameterizedTest
