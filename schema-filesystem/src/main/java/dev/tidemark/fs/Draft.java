@@ -14,7 +14,7 @@ public abstract class Draft extends OutputStream {
     /**
      * Gives the closed file its name, durably.
      *
-     * @throws FileAlreadyExistsException if another file has it, which stays as it is
+     * @throws java.nio.file.FileAlreadyExistsException if another file has it, which stays as it is
      */
     public abstract void publish() throws IOException;
 
