@@ -33,6 +33,7 @@ final class ClassArchiveWarmUp {
         run("history", "shop", "--store", store);
         run("show", "shop", "--store", store);
         run("land", shop, "--to", work.resolve("landed").toString());
+        run("land", "--once", shop, "--store", store, "--table=db.shop", "--warehouse=" + work.resolve("tables"));
     }
 
     private static void run(String... args) {

@@ -13,6 +13,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,8 +70,8 @@ class LandTableTest {
                 .toArray(String[]::new);
         String counts = Python.run(resource("rebuild_table.py"), arguments);
         System.out.print(counts);
-        // Every value of the flat logs is in a column.
-        assertThat(counts).hasLineCount(Corpus.values().length).startsWith("zeek_dns 20000 0\n");
+        // Of the flat logs, only times whose last digit a double does not keep are in _rescued too.
+        assertThat(counts).hasLineCount(Corpus.values().length).startsWith("zeek_dns 20000 879\n");
     }
 
     @Test
@@ -144,6 +145,39 @@ class LandTableTest {
             Run run = land.finish();
             assertThat(run.exit()).as(run.err()).isZero();
             assertThat(run.err()).contains("Added 150,000 rows to db.t").doesNotContain("warning");
+        }
+    }
+
+    @Test
+    @Timeout(120)
+    void aWideTableWithManyOpenDaysFitsASmallHeapAndAnOutsizedRecordIsRejected() throws Exception {
+        Random random = new Random(1);
+        try (Writer out = Files.newBufferedWriter(folder.resolve("wide.json"))) {
+            for (int i = 0; i < 160; i++) {
+                out.write("{\"t\":" + (1_600_000_000 + 86_400 * (i % 16)));
+                for (int column = 0; column < 2000; column++) {
+                    out.write(",\"c" + column + "\":\"" + random.nextInt(1000) + "\"");
+                }
+                out.write("}\n");
+            }
+            out.write("{\"many\":[" + "1,".repeat(1_500_000) + "1]}\n");
+        }
+
+        try (Launched land = new Launched(
+                folder,
+                "128m",
+                Map.of(),
+                "land",
+                "--once",
+                "wide.json",
+                "--table=db.t",
+                "--maps=off",
+                "--set=time.field=$.t",
+                "--set=land.partition=day")) {
+            Run run = land.finish();
+
+            assertThat(run.exit()).as(run.err()).isZero();
+            assertThat(run.err()).contains("Added 160 rows to db.t, and 1 record to db.t_rejected");
         }
     }
 

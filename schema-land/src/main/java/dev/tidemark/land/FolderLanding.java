@@ -3,18 +3,18 @@ package dev.tidemark.land;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.fs.Locations;
-import dev.tidemark.land.internal.shred.Target;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadOptions;
 import dev.tidemark.profile.RecordTap;
+import dev.tidemark.profile.Rejection;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import java.time.Clock;
-import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -34,25 +34,39 @@ public final class FolderLanding implements AutoCloseable {
                     "land.file.mb", 1, 50_000, "The size in MiB at which `land --to` starts another Parquet file.")
             .withDefault("512");
 
+    public static final int MOST_COLUMNS = FolderSchema.MOST_COLUMNS;
+
     /**
      * What was written.
      *
      * @param rescuedRows the rows that have something in {@code _rescued}
      * @param rescued how many values no column holds at each path, most first; beyond a thousand paths some are left out
+     * @param doubled the paths with values that a column shows, and that {@code _rescued} has too, as they were written
+     * @param pathsLeftOut how many of the rarest paths have no column, since a file has at most {@link #MOST_COLUMNS}
      * @param rejected the records in the folder of rejects
+     * @param outsized the first of those that were valid, but whose columns would not fit the heap
      */
     public record Result(
-            long rows, int files, long bytes, long rescuedRows, Map<SchemaPath, Long> rescued, long rejected) {}
+            long rows,
+            int files,
+            long bytes,
+            long rescuedRows,
+            Map<SchemaPath, Long> rescued,
+            List<SchemaPath> doubled,
+            int pathsLeftOut,
+            long rejected,
+            List<Rejection> outsized) {}
 
     private final Settings settings;
     private final OutputFolder folder;
     private final OutputFolder rejects;
     private final long fileBytes;
-    private final Instant start;
+    private final long startMicros;
     private Optional<Profile> profile = Optional.empty();
     private @Nullable RecordSource learned;
     private @Nullable Spool spool;
     private long rejected;
+    private List<Rejection> outsized = List.of();
     private boolean published;
     private volatile boolean stopped;
     private volatile @Nullable RecordSource reading;
@@ -74,7 +88,7 @@ public final class FolderLanding implements AutoCloseable {
         }
         this.settings = settings;
         this.fileBytes = (long) settings.get(FILE_MB) << 20;
-        this.start = clock.instant();
+        this.startMicros = clock.millis() * 1000;
         this.folder = new OutputFolder(location);
         this.rejects = new OutputFolder(rejectsLocation);
     }
@@ -96,7 +110,7 @@ public final class FolderLanding implements AutoCloseable {
     /** Reads a source for its schema, and keeps its records in a temporary file. It must be a {@link RecordTap.Feed}. */
     public Map<String, Profile> learnAndKeep(RecordSource source) {
         spool = new Spool();
-        return learned(source, readInto(source, spool, false));
+        return learned(source, readInto(source, spool, null));
     }
 
     private Map<String, Profile> learned(RecordSource source, Map<String, Profile> profiles) {
@@ -111,7 +125,10 @@ public final class FolderLanding implements AutoCloseable {
         if (first.hasCheckedLines()) {
             try {
                 return writeFrom(writer -> {
-                    reread(again.get(), writer, true);
+                    reread(
+                            again.get(),
+                            writer,
+                            (json, from, to, place, count) -> writer.accept(json, from, to, place, startMicros, count));
                     if (!first.hasCheckedLines()) {
                         throw new SourceException("The input changed while it was read");
                     }
@@ -124,12 +141,15 @@ public final class FolderLanding implements AutoCloseable {
                 discard();
             }
         }
-        return writeFrom(writer -> reread(again.get(), writer, false));
+        return writeFrom(writer -> reread(again.get(), writer, null));
     }
 
-    private void reread(RecordSource source, RecordConsumer records, boolean trustsLines) {
-        readInto(source, records, trustsLines);
-        if (source.summary().records() < requireNonNull(learned).summary().records()) {
+    private void reread(RecordSource source, RecordConsumer records, RecordTap.@Nullable Lines checkedLines) {
+        readInto(source, records, checkedLines);
+        // Checked lines are not counted by the record, but any change to their files shows.
+        if (checkedLines == null
+                && source.summary().records()
+                        < requireNonNull(learned).summary().records()) {
             throw new SourceException(
                     "Nothing was landed: the input had fewer records when it was read again. If it is being changed, land a copy, or pipe it in");
         }
@@ -140,14 +160,22 @@ public final class FolderLanding implements AutoCloseable {
         return writeFrom(writer -> requireNonNull(spool).replay(writer, () -> stopped));
     }
 
-    private Result writeFrom(Consumer<RecordConsumer> feed) {
-        Target target = profile.map(FolderSchema::of).orElseGet(FolderSchema::ofNoRecords);
-        try (FolderWriter writer = new FolderWriter(target, folder, fileBytes, settings)) {
+    private Result writeFrom(Consumer<FolderWriter> feed) {
+        FolderSchema.Plan plan = profile.map(FolderSchema::of).orElseGet(FolderSchema::ofNoRecords);
+        try (FolderWriter writer = new FolderWriter(plan.target(), folder, fileBytes, settings)) {
             feed.accept(writer);
             writer.finish();
             requireNotStopped();
             Result result = new Result(
-                    writer.rows(), folder.files(), writer.bytes(), writer.rescuedRows(), writer.rescued(), rejected);
+                    writer.rows(),
+                    folder.files(),
+                    writer.bytes(),
+                    writer.rescuedRows(),
+                    writer.rescued(),
+                    writer.doubled(),
+                    plan.leftOut(),
+                    rejected,
+                    outsized);
             rejects.publish();
             folder.publish();
             published = true;
@@ -155,11 +183,13 @@ public final class FolderLanding implements AutoCloseable {
         }
     }
 
-    private Map<String, Profile> readInto(RecordSource source, RecordConsumer records, boolean trustsLines) {
-        try (LandingTap tap = new LandingTap(records, rejects, fileBytes, start, trustsLines)) {
+    private Map<String, Profile> readInto(
+            RecordSource source, RecordConsumer records, RecordTap.@Nullable Lines checkedLines) {
+        try (LandingTap tap = new LandingTap(records, rejects, fileBytes, startMicros, checkedLines)) {
             Map<String, Profile> profiles = read(source, () -> ((RecordTap.Feed) source).readInto(tap));
             tap.finish();
             rejected = tap.rejected();
+            outsized = tap.outsized();
             return profiles;
         }
     }

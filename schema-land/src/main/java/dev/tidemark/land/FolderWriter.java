@@ -13,6 +13,7 @@ import dev.tidemark.settings.Settings;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,7 +38,7 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
     /** A batch takes about this many times its JSON, once it is in columns too. */
     private static final int HEAP_FOR_JSON = 8;
 
-    private record UnderWay(RecordBatch batch, long bytes, CompletableFuture<?> written) {}
+    private record UnderWay(RecordBatch batch, long heap, CompletableFuture<?> written) {}
 
     private final Target target;
     private final OutputFolder folder;
@@ -52,7 +53,11 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
     private final List<RecordBatch> batches = new ArrayList<>();
     private final Deque<RecordBatch> idle = new ArrayDeque<>();
     private final Deque<UnderWay> underWay = new ArrayDeque<>();
-    private long bytesUnderWay;
+    private long heapUnderWay;
+
+    /** Many sparse columns below a list take far more than their JSON, so the latest batch is a guide to the next. */
+    private volatile long heapOfLastBatch;
+
     private RecordBatch filling;
     private CompletableFuture<?> written = CompletableFuture.completedFuture(null);
 
@@ -82,7 +87,12 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
 
     @Override
     public void accept(byte[] json, int from, int to, Witness place, long timeMicros) {
-        filling.add(json, from, to, place, timeMicros);
+        accept(json, from, to, place, timeMicros, 1);
+    }
+
+    /** Takes some lines of records, with about how many there are. */
+    void accept(byte[] json, int from, int to, Witness place, long timeMicros, int records) {
+        filling.add(json, from, to, place, timeMicros, records);
         if (filling.isFull()) {
             handOver();
         }
@@ -90,12 +100,12 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
 
     private void handOver() {
         RecordBatch batch = filling;
-        long size = batch.bytes();
+        long heap = Math.max(HEAP_FOR_JSON * batch.bytes(), heapOfLastBatch);
         written = CompletableFuture.supplyAsync(batch::shred, pool)
                 .thenAcceptBothAsync(written, (columns, unused) -> write(batch, columns), pool);
-        underWay.add(new UnderWay(batch, size, written));
-        bytesUnderWay += size;
-        while (underWay.size() > mostUnderWay || bytesUnderWay * HEAP_FOR_JSON > share) {
+        underWay.add(new UnderWay(batch, heap, written));
+        heapUnderWay += heap;
+        while (underWay.size() > mostUnderWay || heapUnderWay > share) {
             awaitOldest();
         }
         filling = emptyBatch();
@@ -104,7 +114,7 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
     private void awaitOldest() {
         UnderWay oldest = underWay.remove();
         await(oldest.written);
-        bytesUnderWay -= oldest.bytes;
+        heapUnderWay -= oldest.heap;
         idle.push(oldest.batch);
     }
 
@@ -114,7 +124,7 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
             file = new ParquetFile(batch.shredder.schema(), () -> out, share, pool instanceof ForkJoinPool);
         }
         file.add(columns, batch.shredder.rows());
-        batch.shredder.clear();
+        heapOfLastBatch = batch.shredder.clear();
         if (file.length() >= fileBytes || file.footerMemory() >= share) {
             // Only what has been written has a known size.
             file.endRowGroup();
@@ -177,6 +187,14 @@ final class FolderWriter implements RecordConsumer, AutoCloseable {
                         .thenComparing(entry -> entry.getKey().toString()))
                 .forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
         return sorted;
+    }
+
+    List<SchemaPath> doubled() {
+        return batches.stream()
+                .flatMap(batch -> batch.shredder.doubled().stream())
+                .distinct()
+                .sorted(Comparator.comparing(SchemaPath::toString))
+                .toList();
     }
 
     /** Waits until no thread touches the folder any more. */

@@ -3,13 +3,16 @@ package dev.tidemark.land;
 import dev.tidemark.land.internal.parquet.RejectWriter;
 import dev.tidemark.land.internal.parquet.RejectedText;
 import dev.tidemark.land.internal.parquet.TemporaryFiles;
+import dev.tidemark.land.internal.shred.RecordHeap;
 import dev.tidemark.profile.Envelope;
 import dev.tidemark.profile.RecordTap;
+import dev.tidemark.profile.RejectReason;
 import dev.tidemark.profile.Rejection;
 import dev.tidemark.schema.Witness;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,34 +20,42 @@ import org.jspecify.annotations.Nullable;
 final class LandingTap implements RecordTap, AutoCloseable {
     private static final int REJECTS_ROW_GROUP_BYTES = 16 << 20;
 
+    private static final int OUTSIZED_NAMED = 10;
+
     private final RecordConsumer records;
     private final OutputFolder rejectsFolder;
     private final long fileBytes;
-    private final boolean trustsLines;
+    private final @Nullable Lines checkedLines;
     private final long startMicros;
     private final RejectedText text = new RejectedText();
+    private final List<Rejection> outsized = new ArrayList<>();
     private @Nullable RejectWriter rejects;
     private long timeMicros;
     private long rejected;
 
-    LandingTap(RecordConsumer records, OutputFolder rejectsFolder, long fileBytes, Instant start, boolean trustsLines) {
-        this.trustsLines = trustsLines;
+    LandingTap(
+            RecordConsumer records,
+            OutputFolder rejectsFolder,
+            long fileBytes,
+            long startMicros,
+            @Nullable Lines checkedLines) {
+        this.checkedLines = checkedLines;
         this.records = records;
         this.rejectsFolder = rejectsFolder;
         this.fileBytes = fileBytes;
-        this.startMicros = start.toEpochMilli() * 1000;
+        this.startMicros = startMicros;
         this.timeMicros = startMicros;
     }
 
     /** Contracts are checked this way, and the scanner finds a record's end faster than the validator alone. */
     @Override
     public boolean profiles() {
-        return !trustsLines;
+        return checkedLines == null;
     }
 
     @Override
-    public boolean trustsLines() {
-        return trustsLines;
+    public @Nullable Lines checkedLines() {
+        return checkedLines;
     }
 
     @Override
@@ -56,7 +67,17 @@ final class LandingTap implements RecordTap, AutoCloseable {
 
     @Override
     public void record(byte[] bytes, int from, int to, Witness place) {
-        records.accept(bytes, from, to, place, timeMicros);
+        String refusal = RecordHeap.refusal(bytes, from, to);
+        if (refusal == null) {
+            records.accept(bytes, from, to, place, timeMicros);
+        } else {
+            Rejection rejection = new Rejection(RejectReason.TOO_LARGE, place, refusal, to - from);
+            if (outsized.size() < OUTSIZED_NAMED) {
+                outsized.add(rejection);
+            }
+            skipped(bytes, from, to);
+            rejected(rejection);
+        }
     }
 
     @Override
@@ -91,6 +112,11 @@ final class LandingTap implements RecordTap, AutoCloseable {
             rejects.close();
             rejects = null;
         }
+    }
+
+    /** Returns the first records that the source took, and that were too large for columns. */
+    List<Rejection> outsized() {
+        return List.copyOf(outsized);
     }
 
     /** Returns how many records were rejected or kept out. */

@@ -17,17 +17,19 @@ final class RecordBatch {
 
     private final RecordClock clock;
     private final Bytes json = new Bytes();
+    // For each piece of text, which is a record or some lines of them.
     private int[] starts = new int[16];
     private long[] times = new long[16];
     private Witness[] places = new Witness[16];
     private int count;
+    private int rows;
 
     RecordBatch(Target target, Settings settings) {
         shredder = new Shredder(target);
         clock = new RecordClock(settings);
     }
 
-    void add(byte[] bytes, int from, int to, Witness place, long timeMicros) {
+    void add(byte[] bytes, int from, int to, Witness place, long timeMicros, int records) {
         if (count == starts.length) {
             starts = Arrays.copyOf(starts, 2 * count);
             times = Arrays.copyOf(times, 2 * count);
@@ -36,6 +38,7 @@ final class RecordBatch {
         starts[count] = json.size;
         times[count] = timeMicros;
         places[count++] = place;
+        rows += records;
         json.reserve(to - from + JsonBytes.PADDING);
         json.add(bytes, from, to - from);
     }
@@ -49,23 +52,39 @@ final class RecordBatch {
     }
 
     long bytes() {
-        return json.size + (long) Shredder.ROW_BYTES * count;
+        return json.size + (long) Shredder.ROW_BYTES * rows;
     }
 
     /** Takes the records apart, and forgets their text. */
     List<LeafBatch> shred() {
         for (int i = 0; i < count; i++) {
-            String refusal =
-                    shredder.add(json.array, starts[i], places[i], clock.micros(json.array, starts[i], times[i]));
-            if (refusal != null) {
-                throw new IllegalStateException("a folder has no required column, and yet: " + refusal);
-            }
+            shredPiece(starts[i], i + 1 < count ? starts[i + 1] : json.size, places[i], times[i]);
         }
         if (json.size > 2 * shredder.batchBytes()) {
             json.release();
         }
         json.size = 0;
         count = 0;
+        rows = 0;
         return shredder.finish();
+    }
+
+    private void shredPiece(int from, int to, Witness first, long timeMicros) {
+        byte[] text = json.array;
+        int lineBreaks = 0;
+        for (int at = from; at < to; ) {
+            if (text[at] == '{') {
+                Witness place = lineBreaks == 0
+                        ? first
+                        : Witness.atLine(first.source(), first.line().orElseThrow() + lineBreaks);
+                String refusal = shredder.add(text, at, place, clock.micros(text, at, timeMicros));
+                if (refusal != null) {
+                    throw new IllegalStateException("a folder has no required column, and yet: " + refusal);
+                }
+                at = shredder.endOfLast();
+            } else {
+                lineBreaks += text[at++] == '\n' ? 1 : 0;
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.land.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.concurrent.Interval;
+import dev.tidemark.concurrent.Threads;
 import dev.tidemark.export.Warning;
 import dev.tidemark.monitor.RecordSink;
 import dev.tidemark.monitor.Slice;
@@ -43,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>Rows are written on the calling threads, so a slow table slows the reading. Every method may throw {@link
+ * <p>A call waits for the rows before it to be written, so a slow table slows the reading. Every method may throw {@link
  * IcebergException}, and after one has, so do all others.
  */
 public final class IcebergSink implements RecordSink, AutoCloseable {
@@ -77,7 +78,7 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     private @Nullable Map<SchemaPath, Note> documented;
     private Runnable beforeCommit = () -> {};
     private BooleanSupplier patient = () -> false;
-    private @Nullable RuntimeException failure;
+    private @Nullable Throwable failure;
 
     IcebergSink(Settings settings, Catalog catalog, SchemaStore store, Listener listener) {
         this.settings = settings;
@@ -138,19 +139,16 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
 
     private synchronized <T> T guarded(Supplier<T> work) {
         if (failure == null) {
-            // Stays in place if an Error, such as a full heap, leaves the files and the positions out of step.
-            failure = new IcebergException("Landing in " + settings.get(IcebergSettings.TABLE) + " has failed");
             try {
-                T result = work.get();
-                failure = null;
-                return result;
-            } catch (StoreException | SettingException e) {
+                return work.get();
+            } catch (StoreException | SettingException | Error e) {
+                // A full heap, too, leaves the files and the positions out of step.
                 failure = e;
             } catch (RuntimeException e) {
                 failure = new IcebergException(describe(e, settings), e);
             }
         }
-        throw requireNonNull(failure);
+        throw Threads.unchecked(failure);
     }
 
     @Override
@@ -256,7 +254,7 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     @Override
     public synchronized void close() {
         failure = new IcebergException("The table has been closed");
-        writer.abandon();
+        writer.close();
         expiry.close();
         try {
             if (catalog instanceof Closeable closeable) {

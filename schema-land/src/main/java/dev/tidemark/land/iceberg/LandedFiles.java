@@ -6,10 +6,12 @@ import dev.tidemark.land.internal.parquet.RecordClock;
 import dev.tidemark.land.internal.parquet.RecordWriter;
 import dev.tidemark.land.internal.parquet.RejectWriter;
 import dev.tidemark.land.internal.parquet.RejectedText;
+import dev.tidemark.land.internal.shred.RecordHeap;
 import dev.tidemark.land.internal.shred.Rescues;
 import dev.tidemark.land.internal.shred.Target;
 import dev.tidemark.monitor.RawRecord;
 import dev.tidemark.monitor.RawRecord.Refusal;
+import dev.tidemark.profile.RejectReason;
 import dev.tidemark.profile.Rejection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -57,7 +59,8 @@ final class LandedFiles {
     void write(List<RawRecord> records, RecordClock clock) {
         List<Row> valid = new ArrayList<>(records.size());
         List<Row> refused = new ArrayList<>();
-        for (RawRecord record : records) {
+        for (RawRecord read : records) {
+            RawRecord record = refusedIfOutsized(read);
             long micros = record.timeMillis() * 1000;
             if (record.refusal() == null) {
                 valid.add(new Row(record, clock.micros(record.bytes(), record.from(), micros)));
@@ -89,6 +92,21 @@ final class LandedFiles {
                                     ofPartition,
                                     (writer, row) -> reject(writer, row, lacking.getOrDefault(row, ""))));
         }
+    }
+
+    /** Such a record would otherwise end every run at the same place. */
+    private static RawRecord refusedIfOutsized(RawRecord record) {
+        String detail =
+                record.refusal() == null ? RecordHeap.refusal(record.bytes(), record.from(), record.to()) : null;
+        return detail == null
+                ? record
+                : new RawRecord(
+                        record.bytes(),
+                        record.from(),
+                        record.to(),
+                        record.place(),
+                        record.timeMillis(),
+                        new Refusal(RejectReason.TOO_LARGE, detail, null));
     }
 
     private static int reject(RejectWriter writer, Row row, String lacking) {

@@ -40,11 +40,15 @@ final class PartitionedFiles<W extends RowFile> {
     /** Sizes are checked after this many bytes of records, since that visits every column. */
     private static final int CHECK_BYTES = 1 << 20;
 
+    /** About what a column's own objects take in each open file, however few rows that has. */
+    private static final int BYTES_A_COLUMN = 1536;
+
     private record Open<W>(String location, W writer) {}
 
     private final TableOperations table;
     private final PartitionSpec spec;
     private final MetricsConfig metrics;
+    private final long emptyFileHeap;
     private final long targetBytes;
     private final long rowGroupBytes;
     private final BiFunction<OutputFile, Long, W> writers;
@@ -72,6 +76,8 @@ final class PartitionedFiles<W extends RowFile> {
         this.table = table;
         this.spec = metadata.spec();
         this.metrics = MetricsConfig.from(metadata.properties(), schema, metadata.sortOrder());
+        this.emptyFileHeap = Math.min(
+                MOST_BUFFERED / 4, (long) BYTES_A_COLUMN * schema.idToName().size());
         this.targetBytes = metadata.propertyAsLong(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, usualBytes);
         this.rowGroupBytes = Math.min(
                 MOST_BUFFERED,
@@ -92,16 +98,19 @@ final class PartitionedFiles<W extends RowFile> {
                 unchecked = 0;
                 if (writer.length() >= targetBytes) {
                     close(partition);
-                    writer = null;
                 }
                 boundMemory();
+                writer = null;
             }
         }
     }
 
     private W writerOf(PartitionKey partition) {
-        if (!open.containsKey(partition) && open.size() == MOST_OPEN) {
-            close(open.keySet().iterator().next());
+        if (!open.containsKey(partition)) {
+            if (open.size() == MOST_OPEN) {
+                close(open.keySet().iterator().next());
+            }
+            boundMemory();
         }
         return open.computeIfAbsent(partition, this::create).writer();
     }
@@ -114,12 +123,21 @@ final class PartitionedFiles<W extends RowFile> {
         return new Open<>(location, writers.apply(table.io().newOutputFile(location), rowGroupBytes));
     }
 
+    /** Ending a row group frees its pages. A wide table's footer and column buffers go only with the file. */
     private void boundMemory() {
-        List<W> all = open.values().stream().map(Open::writer).toList();
-        if (all.size() > 1 && all.stream().mapToLong(RowFile::bufferedBytes).sum() > MOST_BUFFERED) {
-            Collections.max(all, Comparator.comparingLong(RowFile::bufferedBytes))
-                    .flush();
+        while (open.values().stream().mapToLong(this::heapOf).sum() > MOST_BUFFERED) {
+            Map.Entry<PartitionKey, Open<W>> largest =
+                    Collections.max(open.entrySet(), Comparator.comparingLong(file -> heapOf(file.getValue())));
+            long before = heapOf(largest.getValue());
+            largest.getValue().writer().flush();
+            if (heapOf(largest.getValue()) > before / 2) {
+                close(largest.getKey());
+            }
         }
+    }
+
+    private long heapOf(Open<W> file) {
+        return emptyFileHeap + file.writer().bufferedBytes();
     }
 
     private void close(PartitionKey partition) {

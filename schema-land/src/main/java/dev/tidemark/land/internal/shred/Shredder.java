@@ -3,6 +3,7 @@ package dev.tidemark.land.internal.shred;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.land.internal.page.LeafBatch;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
 import java.util.List;
 import org.apache.iceberg.types.Types.NestedField;
@@ -34,6 +35,7 @@ public final class Shredder {
     private final @Nullable SourceColumns source;
     private final @Nullable TimeColumn time;
     private int rows;
+    private int endOfLast;
     private long rescuedRows;
     private long memory;
 
@@ -62,14 +64,12 @@ public final class Shredder {
      * cannot be a row.
      */
     public @Nullable String add(byte[] json, int from, Witness place, long timeMicros) {
-        if (tree.root.read(json, from, rows) == Column.MISFIT) {
+        endOfLast = tree.root.read(json, from, rows);
+        if (endOfLast == Column.MISFIT) {
             return tree.root.lacking + ": the column is required, and the record has no value that it holds";
         }
         if (rescues.text.size > 0) {
-            rescues.text.add('}');
-            requireNonNull(rescued).put(rows, rescues.text.array, 0, rescues.text.size);
-            rescues.keepRow();
-            rescuedRows++;
+            putRescued(json, from);
         }
         if (source != null) {
             source.put(rows, place);
@@ -79,6 +79,22 @@ public final class Shredder {
         }
         rows++;
         return null;
+    }
+
+    private void putRescued(byte[] json, int from) {
+        if (rescues.isFull()) {
+            rescues.text.size = 0;
+            tree.root.place.addText(json, from);
+        }
+        rescues.text.add('}');
+        requireNonNull(rescued).put(rows, rescues.text.array, 0, rescues.text.size);
+        rescues.keepRow();
+        rescuedRows++;
+    }
+
+    /** Returns the index after the record that was added last. */
+    public int endOfLast() {
+        return endOfLast;
     }
 
     /** Gives the last row its value in a binary column. */
@@ -98,19 +114,21 @@ public final class Shredder {
         return batches;
     }
 
-    /** Starts the next batch, after {@link #finish}. */
-    public void clear() {
+    /** Starts the next batch, after {@link #finish}. Returns about how much heap this one took. */
+    public long clear() {
         rows = 0;
         memory = 0;
         for (LeafColumn leaf : tree.leaves) {
             leaf.batch.bytes.size = 0;
             memory += leaf.batch.memory() + 8L * leaf.slots.length;
         }
+        long taken = memory;
         if (memory > MOST_KEPT_BYTES) {
             tree.root.release();
             rescues.text.release();
             memory = 0;
         }
+        return taken;
     }
 
     /** Returns about how much heap the last batch took. */
@@ -126,5 +144,10 @@ public final class Shredder {
     /** Returns the values of all batches that no column holds, for the first thousand paths. */
     public List<Rescues.Count> rescued() {
         return rescues.counts();
+    }
+
+    /** Returns the paths at which a value went to its column, and to {@code _rescued} as well. */
+    public List<SchemaPath> doubled() {
+        return List.copyOf(rescues.doubled);
     }
 }
