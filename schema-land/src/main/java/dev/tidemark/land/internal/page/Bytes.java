@@ -23,7 +23,7 @@ public final class Bytes {
 
     static {
         for (int count = 1; count <= 16; count++) {
-            MASKS[count + Long.BYTES] = -1L >>> Byte.SIZE * Math.max(0, Long.BYTES - count);
+            MASKS[count + Long.BYTES] = -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - count));
         }
     }
 

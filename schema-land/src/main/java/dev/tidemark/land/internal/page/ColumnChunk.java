@@ -24,7 +24,7 @@ final class ColumnChunk {
     private static final int OVERHEAD = 400;
 
     private record Page(
-            byte[] bytes, int plainSize, int entries, int rows, Statistics<?> statistics, Encoding encoding) {}
+            BytesInput bytes, int plainSize, int entries, int rows, Statistics<?> statistics, Encoding encoding) {}
 
     private final ColumnDescriptor column;
     private final EncodedLevels repetition = new EncodedLevels();
@@ -91,7 +91,7 @@ final class ColumnChunk {
             }
             values.startPage();
             byte[] compressed = compressor.compress(page);
-            pages.add(new Page(compressed, page.size, entries, rows, statistics, encoding));
+            pages.add(new Page(BytesInput.from(compressed), page.size, entries, rows, statistics, encoding));
             compressedBytes += compressed.length;
         }
         chunkEntries += entries;
@@ -150,7 +150,7 @@ final class ColumnChunk {
             file.writeDataPage(
                     page.entries,
                     page.plainSize,
-                    BytesInput.from(page.bytes),
+                    page.bytes,
                     page.statistics,
                     page.rows,
                     Encoding.RLE,

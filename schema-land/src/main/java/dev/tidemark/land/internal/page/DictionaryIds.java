@@ -64,7 +64,7 @@ final class DictionaryIds {
         if (from == to) {
             return;
         }
-        page.addVarint((to - from) / 8 << 1 | 1);
+        page.addVarint(((to - from) / 8) << 1 | 1);
         byte[] out = page.reserve((to - from) / 8 * width);
         int end = page.size;
         long bits = 0;

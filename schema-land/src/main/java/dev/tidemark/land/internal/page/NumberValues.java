@@ -60,7 +60,7 @@ final class NumberValues extends PageValues {
 
     /** Multiplying by the golden ratio spreads neighbouring numbers with hardly a collision. */
     private int firstSlot(long value) {
-        return (int) ((value ^ Bytes.SEED) * Bytes.GOLDEN_RATIO >>> Long.numberOfLeadingZeros(table.length - 1L));
+        return (int) (((value ^ Bytes.SEED) * Bytes.GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(table.length - 1L));
     }
 
     private int idOf(long value) {

@@ -78,11 +78,11 @@ final class JsonNumber {
     /** Adds the digits that a word starts with, and returns how many there are. */
     private int addWord(long text) {
         long word = text ^ ('0' * EACH);
-        int count = Long.numberOfTrailingZeros(((word + 0x76 * EACH) | word) & (0x80 * EACH)) >>> 3;
+        int count = Long.numberOfTrailingZeros(((word + 0x76 * EACH) | word) & (EACH << 7)) >>> 3;
         // Shifted in two steps, since Java would take a shift by 64 for one by 0.
         long eight = word << (32 - 4 * count) << (32 - 4 * count);
-        eight = (eight * 2561 >>> 8 & 0x00FF00FF00FF00FFL) * 6553601 >>> 16;
-        eight = (eight & 0x0000FFFF0000FFFFL) * 42949672960001L >>> 32;
+        eight = (((eight * 2561) >>> 8 & 0x00FF00FF00FF00FFL) * 6553601) >>> 16;
+        eight = ((eight & 0x0000FFFF0000FFFFL) * 42949672960001L) >>> 32;
         digits = digits < 0 || digits > ROOM[count] ? -1 : digits * TENS[count] + eight;
         return count;
     }

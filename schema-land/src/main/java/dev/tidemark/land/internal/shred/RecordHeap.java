@@ -30,7 +30,7 @@ public final class RecordHeap {
         }
         return needed <= ROOM
                 ? null
-                : "its columns would not fit the heap; land it with JAVA_OPTS=-Xmx" + ((needed * 9 / 4 >> 20) + 1)
+                : "its columns would not fit the heap; land it with JAVA_OPTS=-Xmx" + (((needed * 9 / 4) >> 20) + 1)
                         + "m";
     }
 }

@@ -71,6 +71,7 @@ public final class Rescues {
         text.add(json, from, to - from);
     }
 
+    @SuppressWarnings("EnumOrdinal") // It only indexes KINDS, and is never stored.
     void count(SchemaPath path, byte[] json, int at) {
         paths.add(path);
         kinds.add(JsonBytes.kind(json, at).ordinal());

@@ -15,7 +15,7 @@ final class StringColumn extends BytesColumn {
 
     /** Marks the quotes and backslashes of a word. A borrow can only spoil the marks after the first. */
     static long quotesAndEscapes(long word) {
-        return (((word ^ ('"' * EACH)) - EACH) | ((word ^ ('\\' * EACH)) - EACH)) & ~word & (0x80 * EACH);
+        return (((word ^ ('"' * EACH)) - EACH) | ((word ^ ('\\' * EACH)) - EACH)) & ~word & (EACH << 7);
     }
 
     @Override
