@@ -48,7 +48,8 @@ class LogicalTypesTest {
                     switch (kind) {
                         case DECIMAL -> TypeDetail.ofDecimal(4 + random.nextInt(3), random.nextInt(3));
                         case TIMESTAMP -> TypeDetail.ofSeconds(3 + 3 * random.nextInt(3));
-                        case STRING -> TypeDetail.of(TimeSpelling.values()[random.nextInt(3)]);
+                        case STRING ->
+                            TypeDetail.of(List.of(TimeSpelling.values()).get(random.nextInt(3)));
                         default -> TypeDetail.DECLARED;
                     },
                     first);
