@@ -49,8 +49,8 @@ final class Member {
 
     /** Returns whether the key stands at an index in its usual spelling, with the colon right after it. */
     boolean isAt(byte[] json, int at) {
-        long others =
-                ((Bytes.word(json, at) & firstMask) ^ first) | ((Bytes.word(json, at + Long.BYTES) & secondMask) ^ second);
+        long others = ((Bytes.word(json, at) & firstMask) ^ first)
+                | ((Bytes.word(json, at + Long.BYTES) & secondMask) ^ second);
         return others == 0 && (length <= 16 || Bytes.same(json, at + 16, text, 16, length - 16));
     }
 
