@@ -26,7 +26,7 @@ public final class RecordWriter extends RowFile {
     }
 
     /**
-     * Writes a valid object, which has {@link JsonBytes#PADDING} bytes of any content after it. Returns null, or else
+     * Writes a valid object, which has {@code JsonBytes.PADDING} bytes of any content after it. Returns null, or else
      * why nothing was written: a required column has no value.
      */
     public @Nullable String write(byte[] json, int from, int to, Witness place, long timeMicros) {

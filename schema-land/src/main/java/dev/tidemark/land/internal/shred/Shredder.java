@@ -60,7 +60,7 @@ public final class Shredder {
     }
 
     /**
-     * Adds a valid object, which has {@link JsonBytes#PADDING} bytes of any content after it. Returns null, or why it
+     * Adds a valid object, which has {@code JsonBytes.PADDING} bytes of any content after it. Returns null, or why it
      * cannot be a row.
      */
     public @Nullable String add(byte[] json, int from, Witness place, long timeMicros) {
