@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It takes two steps: {@link #learn} and {@link #write} for files, which are read twice, or {@link #learnAndKeep} and
  * {@link #writeKept} for what can be read only once. No file appears until all are written, and closing removes those of
  * a run that has not got that far. A failure to read is a {@link SourceException}, and one to write is an {@link
- * UncheckedIOException}. One thread takes the steps, and any may call {@link #stop}.
+ * java.io.UncheckedIOException}. One thread takes the steps, and any may call {@link #stop}.
  */
 public final class FolderLanding implements AutoCloseable {
     public static final Setting<Integer> FILE_MB = Setting.integer(

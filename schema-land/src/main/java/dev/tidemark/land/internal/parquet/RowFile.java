@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 
-/** A Parquet file that is written a row at a time. An I/O error is an {@link UncheckedIOException}. Not thread-safe. */
+/** A Parquet file that is written a row at a time. An I/O error is an {@code UncheckedIOException}. Not thread-safe. */
 public abstract class RowFile implements Closeable {
     final Shredder shredder;
 
