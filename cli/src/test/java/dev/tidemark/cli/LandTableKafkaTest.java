@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Lands Kafka topics, and has pyiceberg check each message. {@code -Dtidemark.crash.rounds} sets the number of kills. */
+@SuppressWarnings("FutureReturnValueIgnored") // A message that was not sent would be missed among the rows.
 class LandTableKafkaTest {
     private static final int KILLS = Integer.getInteger("tidemark.crash.rounds", 3);
     private static final long SEED = Long.getLong("tidemark.crash.seed", 1);

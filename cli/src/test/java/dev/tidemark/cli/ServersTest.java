@@ -92,9 +92,12 @@ class ServersTest {
         Python.require();
         DriftingStream.createTopic(broker, "landing", 2);
         try (KafkaProducer<String, String> producer = DriftingStream.producer(broker)) {
-            producer.send(new ProducerRecord<>("landing", 0, 1_700_000_000_001L, null, "{\"id\":1}"));
-            producer.send(new ProducerRecord<>("landing", 1, 1_700_000_000_002L, null, "{oops"));
-            producer.send(new ProducerRecord<>("landing", 1, 1_700_000_000_003L, null, "{\"id\":2}"));
+            producer.send(new ProducerRecord<>("landing", 0, 1_700_000_000_001L, null, "{\"id\":1}"))
+                    .get();
+            producer.send(new ProducerRecord<>("landing", 1, 1_700_000_000_002L, null, "{oops"))
+                    .get();
+            producer.send(new ProducerRecord<>("landing", 1, 1_700_000_000_003L, null, "{\"id\":2}"))
+                    .get();
         }
         Path out = folder.resolve("out");
         Run.of("land", "--bootstrap-servers", broker.bootstrapServers(), "--topic=landing", "--to", out)

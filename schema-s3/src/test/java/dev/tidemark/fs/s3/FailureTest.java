@@ -10,6 +10,7 @@ import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.ReadSummary;
 import dev.tidemark.testkit.SeaweedFs;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -107,7 +108,7 @@ class FailureTest {
     @ParameterizedTest
     @ValueSource(ints = {200, 404})
     void aWebServerIsNotTakenForAnEmptyBucket(int status) throws IOException {
-        HttpServer console = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer console = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         console.createContext("/", exchange -> {
             byte[] page = "<html><body>Welcome</body></html>".getBytes(UTF_8);
             exchange.sendResponseHeaders(status, page.length);

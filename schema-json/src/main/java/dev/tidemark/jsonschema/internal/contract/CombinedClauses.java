@@ -78,6 +78,7 @@ final class CombinedClauses implements ContractTerms {
     }
 
     @Override
+    @SuppressWarnings("EnumOrdinal") // This runs for each value.
     public boolean meetsRules(Kind kind, byte[] bytes, int at) {
         if (byKind[kind.ordinal()] == null) {
             byKind[kind.ordinal()] = contentsOf(ValueKind.of(JsonType.of(kind)));
