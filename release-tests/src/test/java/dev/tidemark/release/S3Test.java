@@ -88,6 +88,19 @@ class S3Test {
     }
 
     @Test
+    void aFolderIsLandedThereOnce() throws IOException {
+        String landed = "s3://" + SeaweedFs.BUCKET + "/landed";
+        shell().tidemark("land", SHOP, "--to", landed).succeeded();
+
+        Outcome read = shell().tidemark("infer", landed);
+        assertThat(read.result()).contains("order: long", "_rescued: string");
+        assertThat(read.err()).contains("9 records");
+        Outcome again = shell().tidemark("land", SHOP, "--to", landed);
+        assertThat(again.exit()).isNotZero();
+        assertThat(again.err()).contains(landed);
+    }
+
+    @Test
     void missingCredentialsAreNamed() throws IOException {
         Outcome run = shell().with("AWS_ACCESS_KEY_ID", "").tidemark("infer", SHOP);
         assertThat(run.exit()).isEqualTo(3);

@@ -95,6 +95,34 @@ class MergePropertiesTest {
                 .isEqualTo(earlier.diff(inOrder.profile()).changes());
     }
 
+    @Property(tries = 200, seed = "6")
+    void aBatchOfKnownLayoutsGivesWhatANewProfilerWould(@ForAll long seed) {
+        RandomJson json = new RandomJson(seed);
+        Settings settings = Settings.of(Map.of("maps", "off", "detect", json.below(2) == 0 ? "formats" : "off"));
+        List<String> records = json.records(8);
+        Profiler experienced = new Profiler(settings);
+        int offset = 0;
+        for (int batch = 0; batch < 8; batch++) {
+            Profiler fresh = new Profiler(settings);
+            for (int left = batch == 0 ? 200 : 1 + json.below(20); left > 0; left--, offset++) {
+                byte[] record = records.get(json.below(records.size())).getBytes(UTF_8);
+                experienced.add(record, "t", 0, offset);
+                fresh.add(record, "t", 0, offset);
+            }
+            Profile actual = experienced.drain();
+            Profile expected = fresh.drain();
+
+            assertThat(actual.toPaths()).isEqualTo(expected.toPaths());
+            assertThat(actual.schema().toTree()).isEqualTo(expected.schema().toTree());
+            expected.schema().walk((path, schema, field) -> {
+                assertThat(actual.format(path)).isEqualTo(expected.format(path));
+                schema.kinds()
+                        .forEach(
+                                kind -> assertThat(actual.witness(path, kind)).isEqualTo(expected.witness(path, kind)));
+            });
+        }
+    }
+
     @Property(tries = 300, seed = "4")
     void everyRecordFitsTheSchemaEvenPastTheLimits(@ForAll long seed) {
         RandomJson json = new RandomJson(seed);

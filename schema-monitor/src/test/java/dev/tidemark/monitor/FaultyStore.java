@@ -1,11 +1,11 @@
 package dev.tidemark.monitor;
 
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.Documents;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreOutcomeUnknownException;
-import dev.tidemark.store.StoreRules;
 import dev.tidemark.store.StoreUnavailableException;
 import java.util.ArrayList;
 import java.util.List;

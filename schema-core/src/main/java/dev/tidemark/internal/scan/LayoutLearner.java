@@ -73,7 +73,7 @@ final class LayoutLearner {
         for (Step step = taken.findNext(bytes, at); !step.equals(Step.NONE); step = taken.findNext(bytes, at)) {
             at += step.length;
             if (step.actionWhenAwake == Step.END) {
-                layouts.wake(step);
+                layouts.wake(step, tree.counts);
                 return at;
             }
             if (step.actionWhenAwake != Step.ANY
@@ -83,7 +83,7 @@ final class LayoutLearner {
                 layouts.settle(tree.counts);
                 step.actionWhenAwake = Step.ANY;
             }
-            layouts.wake(step);
+            layouts.wake(step, tree.counts);
             step.field.lastObject = serial;
             at = value(bytes, Lexer.skipWhitespace(bytes, at), step.field);
             taken = step;
@@ -132,7 +132,7 @@ final class LayoutLearner {
         step.spell(bytes, from, to);
         step.newlines = before.newlines + Lexer.countNewlines(bytes, from, to);
         step.actionWhenAwake = field.equals(Shape.NOTHING) ? Step.END : actionFor(bytes, to);
-        layouts.wake(step);
+        layouts.wake(step, tree.counts);
         return step;
     }
 

@@ -3,6 +3,7 @@ package dev.tidemark.internal.scan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,14 +64,27 @@ final class Layouts {
         return step;
     }
 
-    void wake(Step step) {
-        if (step.action == Step.ASLEEP) {
+    /** Wakes a step. A kind is counted in bulk only once its first place is known. */
+    void wake(Step step, int[] counts) {
+        int action = step.actionWhenAwake;
+        if (!step.awake) {
+            step.awake = true;
             awake.add(step);
-            int action = step.actionWhenAwake;
-            step.action = action >= 0 && (step.field.watched >>> action & 1) != 0 ? Step.ANY : action;
-        } else if (step.actionWhenAwake == Step.ANY) {
+            boolean singly = action >= 0
+                    && ((step.field.watched >>> action & 1) != 0 || counts[step.field.counters + action] == 0);
+            step.action = singly ? Step.ANY : action;
+        } else if (action == Step.ANY) {
             step.action = Step.ANY;
         }
+    }
+
+    /** Wakes the layout that ends at a step, once an object of it has been counted field by field. */
+    void wakeLayout(Step last, int[] counts) {
+        int first = awake.size();
+        for (Step step = last; step.before != null && !step.awake; step = step.before) {
+            wake(step, counts);
+        }
+        Collections.reverse(awake.subList(first, awake.size()));
     }
 
     /** Adds the objects that were counted as wholes to the counters of the object and its fields. */
@@ -91,12 +105,12 @@ final class Layouts {
         start.objects = 0;
     }
 
-    /**
-     * Disables every step, so that the next object of each layout is scanned field by field. Only that slower path
-     * records where each kind of value was first seen.
-     */
+    /** Has the next object of each layout count its values singly, which records where each kind was first seen. */
     void sleep() {
-        awake.forEach(step -> step.action = Step.ASLEEP);
+        for (Step step : awake) {
+            step.awake = false;
+            step.action = step.actionWhenAwake == Step.END ? Step.ASLEEP : Step.ANY;
+        }
         awake.clear();
     }
 }

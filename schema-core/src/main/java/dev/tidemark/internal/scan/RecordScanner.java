@@ -6,6 +6,8 @@ import dev.tidemark.bytes.JsonSyntax;
 import dev.tidemark.internal.json.Lexer;
 import dev.tidemark.internal.json.StringIndex;
 import dev.tidemark.text.JsonText;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,8 @@ final class RecordScanner {
     private final int maxDepth;
     private final int maxKeyBytes;
 
+    private final Set<Step> toWake = new HashSet<>();
+
     private long @Nullable [] stops;
     private boolean learning;
     private boolean leftLayouts;
@@ -61,6 +65,7 @@ final class RecordScanner {
         tape.rewind(learning);
         newlines = 0;
         leftLayouts = false;
+        toWake.clear();
         for (FieldLocator locator : tree.locators) {
             locator.forget();
         }
@@ -71,6 +76,9 @@ final class RecordScanner {
     /** Counts the record that was just scanned, and returns how many line breaks it held. */
     int commit(byte[] bytes, int from, int to) {
         tape.apply();
+        if (!toWake.isEmpty()) {
+            toWake.forEach(last -> requireNonNull(last.layouts).wakeLayout(last, tree.counts));
+        }
         teacher.counted(bytes, from, to, leftLayouts);
         return newlines;
     }
@@ -152,7 +160,7 @@ final class RecordScanner {
                     tape.noteWhole(step);
                     newlines += step.newlines;
                 } else {
-                    end = followFields(bytes, at, left.object, taken);
+                    end = leaveLayout(bytes, at, left, taken, step);
                 }
                 if (left == outermost) {
                     return end;
@@ -165,6 +173,17 @@ final class RecordScanner {
             taken = step;
             at = end;
         }
+    }
+
+    /** Goes on field by field. If only the last step was asleep, there is no layout to learn, but one to wake. */
+    private int leaveLayout(byte[] bytes, int at, Layouts layouts, Step taken, Step next) {
+        boolean leftBefore = leftLayouts;
+        int end = followFields(bytes, at, layouts.object, taken);
+        if (next.actionWhenAwake == Step.END) {
+            leftLayouts = leftBefore;
+            toWake.add(next);
+        }
+        return end;
     }
 
     /** Scans an object field by field: from its brace, or from the end of the last step that it took of a layout. */

@@ -14,10 +14,7 @@ final class Step extends ByteRun {
     static final int ANY = -1;
 
     static final int END = -2;
-    /**
-     * The step is disabled, because it has not been used since the counts were last collected. The scanner falls back
-     * to the slow path, which records where each kind was first seen.
-     */
+    /** The object goes on field by field, which notes the fields that it lacks. */
     static final int ASLEEP = -3;
 
     /** Ends every list of steps. It has no bytes, so it matches anywhere, and it never wakes. */
@@ -37,6 +34,8 @@ final class Step extends ByteRun {
 
     int action = ASLEEP;
     int actionWhenAwake;
+    /** Whether the step has been used since the counts were last collected. */
+    boolean awake;
     /** The line breaks in this step and those before it. */
     int newlines;
     /** How many objects ended at this step and have not been added to the counters yet. */

@@ -2,10 +2,10 @@ package dev.tidemark.store.file;
 
 import dev.tidemark.json.JsonDocument;
 import dev.tidemark.json.JsonValue;
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.Documents;
 import dev.tidemark.store.StoreDamagedException;
-import dev.tidemark.store.StoreRules;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.tidemark.store.file;
 
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.StoreDamagedException;
 import dev.tidemark.store.StoreException;
-import dev.tidemark.store.StoreRules;
 import dev.tidemark.store.StoreUnavailableException;
 import dev.tidemark.text.Failures;
 import dev.tidemark.text.JsonText;

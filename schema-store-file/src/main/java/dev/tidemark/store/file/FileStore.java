@@ -1,11 +1,11 @@
 package dev.tidemark.store.file;
 
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreException;
 import dev.tidemark.store.StoreRepairs;
-import dev.tidemark.store.StoreRules;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package dev.tidemark.store.file;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.StoreException;
-import dev.tidemark.store.StoreRules;
 import dev.tidemark.store.file.IndexFiles.Table;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.tidemark.store.memory;
 
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
-import dev.tidemark.store.StoreRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;

@@ -1,9 +1,9 @@
 package dev.tidemark.store.postgres;
 
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.Documents;
 import dev.tidemark.store.StoreDamagedException;
-import dev.tidemark.store.StoreRules;
 import dev.tidemark.text.JsonText;
 import java.security.SecureRandom;
 import java.util.List;

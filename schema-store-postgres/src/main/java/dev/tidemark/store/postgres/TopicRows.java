@@ -3,9 +3,9 @@ package dev.tidemark.store.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.json.VersionChain;
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreDamagedException;
-import dev.tidemark.store.StoreRules;
 import dev.tidemark.text.JsonText;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;

@@ -1,6 +1,6 @@
 package dev.tidemark.store.zk;
 
-import dev.tidemark.store.StoreRules;
+import dev.tidemark.storage.StoreRules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

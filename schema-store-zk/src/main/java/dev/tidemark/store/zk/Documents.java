@@ -1,10 +1,10 @@
 package dev.tidemark.store.zk;
 
 import dev.tidemark.json.JsonDocument;
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.StoreException;
 import dev.tidemark.store.StoreOutcomeUnknownException;
-import dev.tidemark.store.StoreRules;
 import dev.tidemark.text.JsonText;
 import java.util.ArrayList;
 import java.util.Arrays;

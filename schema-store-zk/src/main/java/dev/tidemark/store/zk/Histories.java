@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.json.JsonDocument;
 import dev.tidemark.json.VersionEvent;
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreConflictException;
-import dev.tidemark.store.StoreRules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

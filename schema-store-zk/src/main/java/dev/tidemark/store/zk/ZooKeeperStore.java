@@ -1,10 +1,10 @@
 package dev.tidemark.store.zk;
 
+import dev.tidemark.storage.StoreRules;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreRepairs;
-import dev.tidemark.store.StoreRules;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;

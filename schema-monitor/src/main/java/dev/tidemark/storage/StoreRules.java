@@ -1,5 +1,10 @@
-package dev.tidemark.store;
+package dev.tidemark.storage;
 
+import dev.tidemark.store.NewerFormatException;
+import dev.tidemark.store.SchemaVersion;
+import dev.tidemark.store.StoreConflictException;
+import dev.tidemark.store.StoreDamagedException;
+import dev.tidemark.store.StoreException;
 import dev.tidemark.text.JsonText;
 
 /** The argument checks that all stores share, so that they fail with the same messages. */
