@@ -1,6 +1,8 @@
 package dev.tidemark.schema;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,9 @@ final class ChangeFinder {
     /** Whether the files store every value as text, as CSV does, so that a number in a column of text is no conflict. */
     private final boolean untyped;
 
+    /** What is left to compare, the next on top. The deepest schemas would overflow the stack of calls. */
+    private final Deque<Runnable> later = new ArrayDeque<>();
+
     private ChangeFinder(TypeDetail root) {
         untyped = !root.fileFormat().isEmpty() && !root.declared();
     }
@@ -18,6 +23,9 @@ final class ChangeFinder {
     static List<Change> between(Schema before, Schema after) {
         ChangeFinder finder = new ChangeFinder(after.detail);
         finder.compare(SchemaPath.root(), before, after);
+        while (!finder.later.isEmpty()) {
+            finder.later.pop().run();
+        }
         return finder.changes;
     }
 
@@ -32,14 +40,18 @@ final class ChangeFinder {
         if (before.detail.code() != after.detail.code()) {
             compareDetails(path, before, after);
         }
-        if (before.has(Kind.STRUCT) && after.has(Kind.STRUCT)) {
-            compareFields(path, before, after);
+        if (before.has(Kind.ARRAY) && after.has(Kind.ARRAY)) {
+            later.push(() -> compareContents(path.element(), before.element, after.element, after));
         }
         if (before.has(Kind.MAP) && after.has(Kind.MAP)) {
-            compareContents(path.mapValue(), before.mapValue, after.mapValue, after);
+            later.push(() -> compareContents(path.mapValue(), before.mapValue, after.mapValue, after));
         }
-        if (before.has(Kind.ARRAY) && after.has(Kind.ARRAY)) {
-            compareContents(path.element(), before.element, after.element, after);
+        if (before.has(Kind.STRUCT) && after.has(Kind.STRUCT)) {
+            later.push(() -> findLostFields(path, before, after));
+            for (int i = after.fields.size() - 1; i >= 0; i--) {
+                Field field = after.fields.get(i);
+                later.push(() -> compareField(path.field(field.name()), before.fieldOrNull(field.name()), field));
+            }
         }
     }
 
@@ -94,22 +106,19 @@ final class ChangeFinder {
                 was.describe(kind) + " -> " + now.describe(kind)));
     }
 
-    private void compareFields(SchemaPath path, Schema before, Schema after) {
-        int kept = 0;
-        for (Field field : after.fields) {
-            SchemaPath fieldPath = path.field(field.name());
-            Field earlier = before.fieldOrNull(field.name());
-            if (earlier == null) {
-                add(ChangeKind.FIELD_ADDED, fieldPath, null, field.schema().type());
-                continue;
-            }
-            kept++;
-            if (earlier.required() != field.required()) {
-                add(field.required() ? ChangeKind.REVERTED : ChangeKind.BECAME_OPTIONAL, fieldPath, null, null);
-            }
-            compare(fieldPath, earlier.schema(), field.schema());
+    private void compareField(SchemaPath path, @Nullable Field earlier, Field field) {
+        if (earlier == null) {
+            add(ChangeKind.FIELD_ADDED, path, null, field.schema().type());
+            return;
         }
-        if (kept == before.fields.size() || becameOpaque(before, after)) {
+        if (earlier.required() != field.required()) {
+            add(field.required() ? ChangeKind.REVERTED : ChangeKind.BECAME_OPTIONAL, path, null, null);
+        }
+        compare(path, earlier.schema(), field.schema());
+    }
+
+    private void findLostFields(SchemaPath path, Schema before, Schema after) {
+        if (becameOpaque(before, after)) {
             return;
         }
         for (Field field : before.fields) {
