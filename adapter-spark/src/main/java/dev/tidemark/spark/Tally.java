@@ -95,8 +95,8 @@ final class Tally implements Serializable {
                         ? example.plusLines(lines)
                         : example);
         // A gap or a warning is a sentence, which starts with its place if it has one.
-        String lineZero = Witness.atLine(location, 0).toString();
-        String lead = lineZero.substring(0, lineZero.length() - 1);
+        String lineOne = Witness.atLine(location, 1).toString();
+        String lead = lineOne.substring(0, lineOne.length() - 1);
         Pattern place = Pattern.compile("^" + Pattern.quote(lead) + "(\\d+)");
         UnaryOperator<String> moved = sentence -> place.matcher(sentence)
                 .replaceFirst(found -> Matcher.quoteReplacement(lead + (Long.parseLong(found.group(1)) + lines)));

@@ -89,10 +89,11 @@ class ProcessTest {
                             .mapToObj(i -> "{\"type\":" + i + "," + member + "}")
                             .toList());
         }
+        // The indexes of the jars take 13 MB of the heap.
         try (Receiver receiver = new Receiver();
                 Launched watch = new Launched(
                         folder,
-                        "48m",
+                        "56m",
                         Map.of(),
                         "watch",
                         "--once",
