@@ -162,6 +162,13 @@
 
   <build>
     <plugins>
+      <!-- Little else can be built meanwhile, and many of these tests wait for servers. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <configuration>

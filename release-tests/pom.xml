@@ -92,6 +92,7 @@
             <id>default-test</id>
             <phase>integration-test</phase>
             <configuration>
+              <forkCount>2</forkCount>
               <systemPropertyVariables>
                 <tidemark.version>${project.version}</tidemark.version>
               </systemPropertyVariables>

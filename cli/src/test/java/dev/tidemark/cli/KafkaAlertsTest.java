@@ -45,7 +45,11 @@ class KafkaAlertsTest {
         broker = KafkaBroker.builder().setting("log.retention.hours", "-1").start();
         Map<String, Object> config = Map.of("bootstrap.servers", broker.bootstrapServers());
         admin = Admin.create(config);
-        producer = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+        // With several requests in flight, a producer can stall on a partition that was not ready for the first.
+        producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", broker.bootstrapServers(), "max.in.flight.requests.per.connection", 1),
+                new StringSerializer(),
+                new StringSerializer());
     }
 
     @AfterAll

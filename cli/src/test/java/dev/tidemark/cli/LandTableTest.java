@@ -69,7 +69,6 @@ class LandTableTest {
                         Stream.of(Corpus.values()).map(corpus -> nameOf(corpus) + "=" + corpus.file()))
                 .toArray(String[]::new);
         String counts = Python.run(resource("rebuild_table.py"), arguments);
-        System.out.print(counts);
         // Of the flat logs, only times whose last digit a double does not keep are in _rescued too.
         assertThat(counts).hasLineCount(Corpus.values().length).startsWith("zeek_dns 20000 879\n");
     }
