@@ -45,7 +45,7 @@ class NewerJavaTest {
 
     @Test
     void inferStartsFromItsCacheAndIndexesALargeFileWithoutAWarning() throws IOException {
-        Files.writeString(folder.resolve("large.ndjson"), "{\"text\":\"日本語 \\n\",\"n\":1}\n".repeat(4_000_000));
+        Files.writeString(folder.resolve("large.ndjson"), "{\"text\":\"日本語 \\n\",\"n\":1}\n".repeat(8_000_000));
         shell.with("TIDEMARK_CACHE", folder.resolve("cache"));
         shell.tidemark("--prepare").succeeded();
 
@@ -53,7 +53,7 @@ class NewerJavaTest {
         Outcome inferred = shell.tidemark("infer", "--threads=1", "large.ndjson");
 
         assertThat(quiet(inferred)).contains("text: string");
-        assertThat(inferred.err()).startsWith("4,000,000 records, 0 rejected");
+        assertThat(inferred.err()).startsWith("8,000,000 records, 0 rejected");
         assertThat(folder.resolve("loaded.log"))
                 .content()
                 .contains("picocli.CommandLine source: shared objects file", "jdk.incubator.vector.ByteVector ");

@@ -10,18 +10,29 @@ import org.jspecify.annotations.Nullable;
  * scalar code, which finds the fault. Not thread-safe.
  */
 public final class StringIndex {
-    /** Shorter input is not worth the Vector API's warm-up, which takes about as long as scanning ten times this. */
+    /** The Vector API's warm-up takes about as long as scanning ten times this much text. */
     private static final long WARM_UP_AFTER = 32 << 20;
 
+    /** Short ASCII strings gain so little that it takes this many times the bytes to pay for the warm-up. */
+    private static final int PLAIN_DISCOUNT = 256;
+
+    private static final int BYTES_A_SAMPLE = 1 << 16;
+    private static final int SAMPLE = 256;
+
     private long[] stops = {};
-    private long unindexed;
+    private long unsampled;
+    private long gain;
 
     /** Returns the stops of some bytes, valid until the next call, or null if the scalar code is faster here. */
     public long @Nullable [] of(byte[] bytes, int from, int to) {
         VectorSupport.Indexer indexer = VectorSupport.indexer();
         if (indexer == null) {
-            if (unindexed < WARM_UP_AFTER && (unindexed += to - from) >= WARM_UP_AFTER) {
-                VectorSupport.warmUp();
+            if (gain < WARM_UP_AFTER && (unsampled += to - from) >= BYTES_A_SAMPLE) {
+                gain += isText(bytes, Math.max(from, to - SAMPLE), to) ? unsampled : unsampled / PLAIN_DISCOUNT;
+                unsampled = 0;
+                if (gain >= WARM_UP_AFTER) {
+                    VectorSupport.warmUp();
+                }
             }
             return null;
         }
@@ -29,6 +40,16 @@ public final class StringIndex {
         stops = stops.length == words ? stops : new long[words];
         indexer.mark(bytes, from, to, stops);
         return stops;
+    }
+
+    /** Returns whether some bytes are prose, or have many outside ASCII. */
+    private static boolean isText(byte[] bytes, int from, int to) {
+        int score = 0;
+        for (int at = from; at < to; at++) {
+            byte c = bytes[at];
+            score += c < 0 || (c == ' ' && bytes[at + 1] >= 'a') ? 1 : 0;
+        }
+        return 10 * score > to - from;
     }
 
     /** Does what {@link Lexer#skipString} does. */
