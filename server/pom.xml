@@ -36,6 +36,10 @@
       <artifactId>schema-avro</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>adapter-files</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
     </dependency>
@@ -96,6 +100,7 @@
           <rules>
             <bannedDependencies>
               <includes>
+                <include>dev.tidemark:adapter-files</include>
                 <include>dev.tidemark:schema-avro</include>
                 <include>dev.tidemark:schema-core</include>
                 <include>dev.tidemark:schema-filesystem</include>

@@ -1,5 +1,7 @@
 package dev.tidemark.avro;
 
+import dev.tidemark.schema.SchemaPath;
+
 import dev.tidemark.language.EditedPaths;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.language.JacksonMessages;
@@ -84,5 +86,11 @@ public final class AvroDocument implements ParsedSchema {
     @Override
     public Structure structure(Role role) {
         return new Structure(AvroImport.of(schema, role == Role.READER), List.of());
+    }
+
+
+    @Override
+    public Map<SchemaPath, String> declaredTypes() {
+        return AvroDeclaredTypes.of(schema, structure(Role.READER).schema());
     }
 }

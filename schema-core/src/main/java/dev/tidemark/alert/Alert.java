@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param producer who sent the records, if the settings say how to tell and it was one producer
  * @param since when the incident began, by the time of the records
  * @param owners those that the notes gave for the path, or the nearest above it, when the incident was raised
- * @param link the address of the topic's page, if the settings give the server's
+ * @param link the address of the incident's page, if the settings give the server's
  * @param author who dismissed the incident, if this alert does that
  */
 public record Alert(

@@ -1,5 +1,7 @@
 package dev.tidemark.schema;
 
+import java.util.Comparator;
+
 import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,9 @@ public record Change(
         @Nullable Kind to,
         @Nullable Witness witness,
         @Nullable String detail) {
+    public static final Comparator<Change> WORST_FIRST =
+            Comparator.comparing(Change::severity).reversed();
+
     public Change {
         requireNonNull(kind, "kind");
         requireNonNull(path, "path");

@@ -26,7 +26,7 @@ public final class VersionEvent {
         return writeWithoutSchema(version, Integer.MAX_VALUE);
     }
 
-    /** Returns the event without its schema and with its first changes only; {@code changesOmitted} counts the rest. */
+    /** Returns the event without its schema and with its most severe changes only; {@code changesOmitted} counts the rest. */
     public static String writeWithoutSchema(SchemaVersion version, int mostChanges) {
         return withoutSchema(version, mostChanges).toString();
     }
@@ -35,7 +35,8 @@ public final class VersionEvent {
     public static JsonObject withoutSchema(SchemaVersion version, int mostChanges) {
         List<Change> changes = version.changes();
         int kept = Math.min(mostChanges, changes.size());
-        return begin(version, changes.subList(0, kept))
+        List<Change> listed = kept == changes.size() ? changes : changes.stream().sorted(Change.WORST_FIRST).limit(kept).toList();
+return begin(version, listed)
                 .put("changesOmitted", kept < changes.size() ? changes.size() - kept : null)
                 .put("schemaOmitted", true);
     }

@@ -1,5 +1,7 @@
 package dev.tidemark.language;
 
+import java.util.Map;
+
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import java.util.List;
@@ -55,4 +57,13 @@ public interface ParsedSchema {
      * @throws IllegalArgumentException if it is too large, or says something that a {@link Schema} cannot
      */
     Structure structure(Role role);
+
+
+    /**
+     * Returns the language's own words for the types of which the {@link #structure} says too little, such as {@code enum
+     * Color {RED, BLUE}} for a string. They are shown to people, and compared only with each other.
+     */
+    default Map<SchemaPath, String> declaredTypes() {
+        return Map.of();
+    }
 }

@@ -1,4 +1,4 @@
-/** Finds the fields that went away, and which new ones they became. Touches no files, network or threads. */
+/** Finds the fields that went away, which new ones they became, and the odd kinds of a conflict. Touches no files, network or threads. */
 @NullMarked
 package dev.tidemark.drift;
 

@@ -1,5 +1,10 @@
 package dev.tidemark.history;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import dev.tidemark.status.Mute;
+import org.jspecify.annotations.Nullable;
+
 import dev.tidemark.alert.Alert;
 import dev.tidemark.monitor.internal.state.AlertLog;
 import dev.tidemark.store.Document;
@@ -56,5 +61,59 @@ public final class AlertHistory {
     /** Returns every alert that has not been lost to damage, oldest first. Each is read when it is reached. */
     public Stream<Alert> all() {
         return IntStream.rangeClosed(1, log.last()).boxed().flatMap(sequence -> log.get(store, sequence).stream());
+    }
+
+
+    /** Returns the incidents that are open or muted at a time, worst first. */
+    public List<Incident> current(Instant now) {
+        return IntStream.concat(
+                        log.open().stream().mapToInt(Alert::incident),
+                        log.mutes().stream()
+                                .mapToInt(Mute::incident)
+                                .filter(number -> Mute.inForce(log.mutes(), number, now).isPresent()))
+                .distinct()
+                .boxed()
+                .flatMap(number -> incident(number).stream())
+                .sorted(Incident.worstFirst(now))
+                .toList();
+    }
+
+    /** Returns an incident, unless there is none of that number, or its start or its end was lost to damage. */
+    public Optional<Incident> incident(int number) {
+        Optional<Alert> open = log.open().stream().filter(alert -> alert.incident() == number).findFirst();
+        if (open.isPresent() || number < 1 || number > log.last()) {
+            return open.map(raised -> incident(raised, null));
+        }
+        return log.get(store, number).filter(alert -> !alert.isCleared()).flatMap(raised -> IntStream.rangeClosed(number + 1, log.last())
+                .mapToObj(sequence -> log.get(store, sequence))
+                .flatMap(Optional::stream)
+                .filter(alert -> alert.incident() == number)
+                .findFirst()
+                .map(cleared -> incident(raised, cleared)));
+    }
+
+    /** Returns up to so many of the incidents that were raised before an alert, latest first. */
+    public List<Incident> before(int sequence, int most) {
+        List<Incident> found = new ArrayList<>();
+        Map<Integer, Alert> ends = new HashMap<>();
+        for (int next = Math.min(sequence - 1, log.last()); next > 0 && found.size() < most; next--) {
+            log.get(store, next).ifPresent(alert -> {
+                if (alert.isCleared()) {
+                    ends.put(alert.incident(), alert);
+                } else if (ends.containsKey(alert.incident())) {
+                    found.add(incident(alert, ends.remove(alert.incident())));
+                } else {
+                    incident(alert.incident()).ifPresent(found::add);
+                }
+            });
+        }
+        return found;
+    }
+
+    private Incident incident(Alert raised, @Nullable Alert cleared) {
+        return new Incident(
+                raised,
+                cleared,
+                log.mutes().stream().filter(mute -> mute.incident() == raised.incident()).toList());
     }
 }

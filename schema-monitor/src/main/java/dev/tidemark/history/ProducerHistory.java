@@ -23,14 +23,8 @@ public final class ProducerHistory {
     }
 
     public static ProducerHistory read(SchemaStore store, String topic) {
-        Detectors detectors = new Detectors(topic, AlertOptions.of(Settings.defaults()), Rules.of(Settings.defaults()));
-        store.read(AlertLog.name(topic))
-                .ifPresent(document -> AlertLog.decode(topic, document, json -> {
-                    detectors.read(json);
-                    return detectors;
-                }));
         return new ProducerHistory(
-                detectors, store.current(topic).map(SchemaVersion::schema).orElse(Schema.empty()));
+                StoredDetectors.read(store, topic), store.current(topic).map(SchemaVersion::schema).orElse(Schema.empty()));
     }
 
     /** Returns the producers in order of name. Without {@code producer.field} or {@code producer.header} there is one. */

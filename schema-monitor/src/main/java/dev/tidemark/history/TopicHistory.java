@@ -1,5 +1,13 @@
 package dev.tidemark.history;
 
+import java.util.Collection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.counts.Rules;
 import dev.tidemark.monitor.internal.state.SchemaFact;
 import dev.tidemark.monitor.internal.state.StoredCounts;
@@ -20,6 +28,11 @@ import java.util.Map;
 
 /** What a store holds about a topic besides its versions: counts, pending changes and the records behind changes. */
 public final class TopicHistory {
+    private static final int MOST_SEARCHED = 100;
+
+    /** An incident is dated by its producer's clock, and a version by the monitor's. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
     private final SchemaStore store;
     private final SchemaVersion current;
 
@@ -67,11 +80,48 @@ public final class TopicHistory {
                 store.versions(current.topic()).subList(Math.min(from.number(), to.number()), to.number())) {
             between.changes().stream()
                     .filter(change -> change.witness() != null)
-                    .forEach(change -> witnesses.put(SchemaFact.of(change), change.witness()));
+                    .forEach(change -> witnesses.put(shownBy(change), change.witness()));
         }
         return from.schema().diff(to.schema()).changes().stream()
                 .map(change -> change.withWitness(
-                        change.kind() == ChangeKind.REVERTED ? null : witnesses.get(SchemaFact.of(change))))
+                        change.kind() == ChangeKind.REVERTED ? null : witnesses.get(shownBy(change))))
                 .toList();
+    }
+
+    /** A field that came as a number and later became a string was added as a string by the record with the string. */
+    private static SchemaFact shownBy(Change change) {
+        return change.kind() == ChangeKind.FIELD_ADDED
+                ? SchemaFact.of(change.path(), requireNonNull(change.to()))
+                : SchemaFact.of(change);
+    }
+
+    /** Returns those of the last hundred versions that changed one of some paths, oldest first. */
+    public List<SchemaVersion> versionsAt(Collection<SchemaPath> paths) {
+        return store.versions(current.topic())
+                .subList(Math.max(0, current.number() - MOST_SEARCHED), current.number())
+                .stream()
+                .filter(version -> version.changes().stream().anyMatch(change -> paths.contains(change.path())))
+                .toList();
+    }
+
+    /** Returns the versions that changed an incident's paths since it began, oldest first. */
+    public List<SchemaVersion> versionsOf(Incident incident) {
+        Instant from = incident.since().minus(CLOCK_SKEW);
+        return versionsAt(Stream.of(incident.raised().path(), incident.raised().to())
+                        .filter(Objects::nonNull)
+                        .toList())
+                .stream()
+                .filter(version -> !version.time().isBefore(from))
+                .toList();
+    }
+
+    /** Returns the version from before an incident changed the schema, unless there has been a revert since. */
+    public OptionalInt versionBefore(Incident incident) {
+        return versionsOf(incident).stream()
+                .limit(1)
+                .flatMap(first -> store.version(current.topic(), first.number() - 1).stream())
+                .filter(before -> before.epoch() == current.epoch())
+                .mapToInt(SchemaVersion::number)
+                .findFirst();
     }
 }

@@ -1,5 +1,5 @@
 /**
- * The tables that crawls have named, for the crawler and for those who read them without Hadoop. Touches the store, and
+ * The tables that crawls have named or records have landed in, for those who read of them without Hadoop or Iceberg. Touches the store, and
  * starts no threads.
  */
 @NullMarked

@@ -1,5 +1,7 @@
 package dev.tidemark.monitor;
 
+import java.util.stream.Stream;
+
 import dev.tidemark.json.JsonDocument;
 import dev.tidemark.store.DocumentType;
 import dev.tidemark.store.Documents;
@@ -22,17 +24,19 @@ public final class DerivedTopics {
 
     /** Returns the streams that a topic's records may have been read from: its own name, and those split into it. */
     public static List<String> streamsOf(SchemaStore store, String topic) {
-        List<String> streams = new ArrayList<>(List.of(topic));
-        for (String name : Documents.names(store, PREFIX)) {
-            String stream = name.substring(PREFIX.length());
-            if (!stream.equals(topic) && of(store, stream).contains(topic)) {
-                streams.add(stream);
-            }
-        }
-        return streams;
+        return Stream.concat(Stream.of(topic), sourcesOf(store, topic).stream()).toList();
     }
 
-    static Set<String> of(SchemaStore store, String stream) {
+    /** Returns the other streams that have been split into a topic. */
+    public static List<String> sourcesOf(SchemaStore store, String topic) {
+        return Documents.names(store, PREFIX).stream()
+                .map(name -> name.substring(PREFIX.length()))
+                .filter(stream -> !stream.equals(topic) && of(store, stream).contains(topic))
+                .toList();
+    }
+
+    /** Returns the topics that a stream has been split into, in order of name. */
+    public static Set<String> of(SchemaStore store, String stream) {
         return TYPE.find(store, PREFIX + stream).orElse(Set.of());
     }
 

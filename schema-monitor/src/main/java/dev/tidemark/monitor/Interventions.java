@@ -1,5 +1,13 @@
 package dev.tidemark.monitor;
 
+import dev.tidemark.monitor.internal.detect.Detectors;
+import java.time.Duration;
+import java.time.Instant;
+import dev.tidemark.status.Mute;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import dev.tidemark.text.Timestamps;
+
 import dev.tidemark.alert.Alert;
 import dev.tidemark.counts.Rules;
 import dev.tidemark.monitor.internal.detect.AlertOptions;
@@ -25,10 +33,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Manual operations on a topic: reverting its schema, and dismissing an incident. Each needs only the store, and is
+ * Manual operations on a topic: reverting its schema, and dismissing or muting an incident. Each needs only the store, and is
  * safe while monitors run. They notice it at their next checkpoint, and tell their publishers.
  */
 public final class Interventions {
+    private static final Duration LONGEST_MUTE = Duration.ofDays(366);
+
     private final SchemaStore store;
     private final Clock clock;
 
@@ -50,6 +60,16 @@ public final class Interventions {
 
     /** Does what {@link #revert(String, int)} does, and records this author in place of the process's account. */
     public Optional<SchemaVersion> revert(String topic, int toVersion, String author) {
+        return revert(topic, toVersion, author, OptionalInt.empty());
+    }
+
+    /**
+     * Does what {@link #revert(String, int, String)} does, for somebody who has seen what that would undo.
+     *
+     * @param fromVersion the latest version that they have seen, or empty for whichever is current
+     * @throws StoreConflictException if there is a later one, and nothing was changed
+     */
+    public Optional<SchemaVersion> revert(String topic, int toVersion, String author, OptionalInt fromVersion) {
         SchemaVersion target = store.version(topic, toVersion)
                 .orElseThrow(() -> new IllegalArgumentException(
                         "Topic " + JsonText.quote(topic) + " has no version " + toVersion));
@@ -57,6 +77,10 @@ public final class Interventions {
             SchemaVersion current = store.current(topic).orElseThrow();
             if (current.schema().equals(target.schema())) {
                 return Optional.empty();
+            }
+            if (fromVersion.orElse(current.number()) != current.number()) {
+                throw new StoreConflictException("Topic " + JsonText.quote(topic) + " is at version " + current.number()
+                        + ", not " + fromVersion.getAsInt() + "; nothing was reverted");
             }
             SchemaVersion next = NextVersion.after(
                             current, clock.instant(), current.epoch() + 1, target.schema(), changes(current, target))
@@ -124,17 +148,50 @@ public final class Interventions {
 
     /** Does what {@link #dismiss(String, int)} does, and records who did it. */
     public Optional<Alert> dismiss(String topic, int incident, String author) {
+        return changeAlerts(topic, detectors -> detectors.dismiss(incident, author))
+                .flatMap(alerts -> alerts.stream().filter(alert -> alert.incident() == incident).findFirst());
+    }
+
+    /**
+     * Mutes an incident until a time, in place of any earlier mute. It stays open, and clears as usual. If its cause
+     * comes back before then, the new alert waits until that time, and is raised only if the cause is still there.
+     *
+     * @return false if the topic has no such incident that is open or has been muted
+     * @throws IllegalArgumentException if the time has passed, or is over a year away
+     */
+    public boolean mute(String topic, int incident, Instant until, String author) {
+        Instant now = clock.instant();
+        if (!until.isAfter(now) || until.isAfter(now.plus(LONGEST_MUTE))) {
+            throw new IllegalArgumentException("A mute ends within a year from now, which is " + Timestamps.format(now)
+                    + ", and not at " + until + ". To be rid of an incident for good, dismiss it");
+        }
+        return add(topic, new Mute(incident, until, new Authorship(author, now)));
+    }
+
+    /** Ends an incident's mute, and raises what it has held back. Returns false if the incident is not muted. */
+    public boolean unmute(String topic, int incident, String author) {
+        Instant now = clock.instant();
+        return Mute.inForce(AlertLog.of(store, topic).mutes(), incident, now).isPresent()
+                && add(topic, new Mute(incident, now, new Authorship(author, now)));
+    }
+
+    private boolean add(String topic, Mute mute) {
+        return changeAlerts(topic, detectors -> detectors.mute(mute)).isPresent();
+    }
+
+    /** Stores a change and returns its alerts, or returns nothing if the change says that it has made none. */
+    private Optional<List<Alert>> changeAlerts(String topic, Predicate<Detectors> change) {
         while (true) {
             Optional<Document> stored = store.read(AlertLog.name(topic));
             AlertState state =
                     AlertState.of(topic, stored, AlertOptions.of(Settings.defaults()), Rules.of(Settings.defaults()));
             state.detectors().setTime(clock.instant());
-            if (!state.detectors().dismiss(incident, author)) {
+            if (!change.test(state.detectors())) {
                 return Optional.empty();
             }
-            List<Alert> cleared = state.detectors().takeAlerts();
-            if (state.tryWrite(store, cleared)) {
-                return Optional.of(cleared.get(0));
+            List<Alert> news = state.detectors().takeAlerts();
+            if (state.tryWrite(store, news)) {
+                return Optional.of(news);
             }
         }
     }

@@ -41,7 +41,7 @@ record VersionSummary(
         schema.ifPresent(root -> root.walk(
                 (path, at, field) -> places.add(new Place(path, path.name().toLowerCase(Locale.ROOT), at.type()))));
         Change gravest = changes.stream()
-                .min(Comparator.comparing(Change::severity).reversed())
+                .min(Change.WORST_FIRST)
                 .orElse(null);
         return new VersionSummary(version, time, changes.size(), gravest, places, referenced);
     }

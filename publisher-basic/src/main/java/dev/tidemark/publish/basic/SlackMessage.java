@@ -75,7 +75,7 @@ final class SlackMessage {
             return title + ": " + count(version.schema().fields().size(), "top-level field");
         }
         String lines = changes.stream()
-                .sorted(Comparator.comparing(Change::severity).reversed())
+                .sorted(Change.WORST_FIRST)
                 .limit(MOST_CHANGES)
                 .map(change -> asCode(change.toString()) + "\n")
                 .collect(Collectors.joining());

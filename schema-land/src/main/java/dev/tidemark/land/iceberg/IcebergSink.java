@@ -1,5 +1,9 @@
 package dev.tidemark.land.iceberg;
 
+import java.time.Instant;
+import dev.tidemark.lake.LandedTable;
+import dev.tidemark.store.StoreOutcomeUnknownException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.concurrent.Interval;
@@ -80,6 +84,9 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     private BooleanSupplier patient = () -> false;
     private @Nullable Throwable failure;
 
+/** What has landed that the store has not been told of. */
+private @Nullable LandedTable unreported;
+
     IcebergSink(Settings settings, Catalog catalog, SchemaStore store, Listener listener) {
         this.settings = settings;
         this.catalog = catalog;
@@ -94,14 +101,14 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
         this.committer =
                 new TableCommitter(new Tables(catalog, settings), IcebergSettings.dialect(settings), retries, expiry);
         this.writer = new TableWriter(
-                committer, settings, () -> beforeCommit.run(), this::readNotes, this::warn, listener::committed);
+                committer, settings, () -> beforeCommit.run(), this::readNotes, this::warn, this::report);
         this.commits = new Interval(settings.get(IcebergSettings.COMMIT_INTERVAL));
     }
 
     /**
      * Connects to the catalog of the table that {@code land.table} names. The table is created when it is first needed.
      *
-     * @param store where the notes are; it stays the caller's to close
+     * @param store where the notes are, and where the web catalog learns what has landed; it stays the caller's to close
      * @throws SettingException if a setting is wrong
      */
     public static IcebergSink open(Settings settings, SchemaStore store, Listener listener) {
@@ -242,6 +249,25 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
             // Rows must not wait for their docs. The monitor reports the state of the store.
         }
         return notes;
+    }
+
+    private void report(Landed landed) {
+        if (landed.rows() + landed.rejected() > 0) {
+            LandedTable added = new LandedTable(
+                    settings.get(IcebergSettings.TABLE), Set.copyOf(topics), Instant.now(), landed.newest(),
+                    landed.rows(), landed.rejected(), landed.rescued());
+            LandedTable all = unreported == null ? added : unreported.plus(added);
+            unreported = null;
+            try {
+                all.addTo(store);
+            } catch (StoreOutcomeUnknownException e) {
+                // Adding them again could count them twice.
+            } catch (StoreUnavailableException | StoreDamagedException e) {
+                // Rows must not wait for their numbers, which go with the next commit's.
+                unreported = all;
+            }
+        }
+        listener.committed(landed);
     }
 
     private void warn(Warning warning) {

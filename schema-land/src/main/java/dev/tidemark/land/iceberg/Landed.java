@@ -1,5 +1,8 @@
 package dev.tidemark.land.iceberg;
 
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 import dev.tidemark.schema.SchemaPath;
 import java.util.Map;
 
@@ -8,5 +11,6 @@ import java.util.Map;
  *
  * @param rejected how many records went to the table of rejected records
  * @param rescued how many values went to {@code _rescued}, by path, for the first thousand paths of each file
+ * @param newest the latest {@code _time} of its rows, if it has any
  */
-public record Landed(long rows, long rejected, int files, long bytes, Map<SchemaPath, Long> rescued) {}
+public record Landed(long rows, long rejected, int files, long bytes, Map<SchemaPath, Long> rescued, @Nullable Instant newest) {}

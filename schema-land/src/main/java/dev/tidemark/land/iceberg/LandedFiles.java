@@ -1,5 +1,8 @@
 package dev.tidemark.land.iceberg;
 
+import java.time.Instant;
+import java.util.Optional;
+
 import dev.tidemark.counts.Hints;
 import dev.tidemark.land.iceberg.Partitioner.Row;
 import dev.tidemark.land.internal.parquet.RecordClock;
@@ -38,6 +41,7 @@ final class LandedFiles {
     private final List<Rescues.Count> rescued = new ArrayList<>();
     private @Nullable Rejects rejects;
     private long refusedRecords;
+private long newestMicros = Long.MIN_VALUE;
 
     private record Rejects(TableMetadata table, PartitionedFiles<RejectWriter> files, Partitioner partitioner) {}
 
@@ -77,7 +81,7 @@ final class LandedFiles {
                     if (refusal != null) {
                         refused.add(row);
                         lacking.put(row, refusal);
-                    }
+                    } else { newestMicros = Math.max(newestMicros, row.micros()); }
                     return record.heapBytes();
                 }));
         if (!refused.isEmpty()) {
@@ -158,6 +162,11 @@ final class LandedFiles {
                     new Partitioner(metadata.spec(), layout, Set.of()));
         }
         return rejects;
+    }
+
+    /** Returns the latest time of a row. */
+    Optional<Instant> newest() {
+        return newestMicros == Long.MIN_VALUE ? Optional.empty() : Optional.of(Instant.ofEpochMilli(Math.floorDiv(newestMicros, 1000)));
     }
 
     long refused() {

@@ -1,5 +1,7 @@
 package dev.tidemark.land.iceberg;
 
+import java.util.Comparator;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.concurrent.Threads;
@@ -252,7 +254,8 @@ final class TableWriter {
                             .collect(Collectors.groupingBy(
                                     Rescues.Count::path,
                                     LinkedHashMap::new,
-                                    Collectors.summingLong(Rescues.Count::values))));
+                                    Collectors.summingLong(Rescues.Count::values))),
+files.stream().flatMap(each -> each.newest().stream()).max(Comparator.naturalOrder()).orElse(null));
             // They are the table's now, and must not be deleted if the listener fails.
             files.clear();
             onCommit.accept(landed);

@@ -76,7 +76,7 @@ public record AlertOptions(
             "alert.link.url",
             "an http or https URL",
             AlertOptions::parseUrl,
-            "Where people reach the web catalog, as in `https://tidemark.example.com`. Alerts then link to their topic's page.");
+            "Where people reach the web catalog, as in `https://tidemark.example.com`. Alerts then link to their incident's page.");
 
     public static List<Setting<?>> settings() {
         return List.of(KINDS, LEAST_RECORDS, CLEAR_RECORDS, MOST_PRODUCERS, SHOW_VALUES, SECRET, SERVER_URL);
@@ -115,11 +115,12 @@ public record AlertOptions(
                 .orElse("");
     }
 
+    /** Returns the address of an incident's page, but for the incident's number at its end. */
     @Nullable
-    String linkTo(String topic) {
+    String linkToIncidentsOf(String topic) {
         return serverUrl.isEmpty()
                 ? null
-                : serverUrl + "/#/topic/" + URLEncoder.encode(topic, UTF_8).replace("+", "%20");
+                : serverUrl + "/#/incident/" + URLEncoder.encode(topic, UTF_8).replace("+", "%20") + "/";
     }
 
     private static String parseUrl(String text) {

@@ -1,5 +1,11 @@
 package dev.tidemark.monitor.internal.detect;
 
+import java.util.Map;
+import dev.tidemark.status.Mute;
+import java.util.Optional;
+import dev.tidemark.status.PathPeriod;
+import dev.tidemark.status.RateSummary;
+
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Sample;
 import dev.tidemark.activity.Traffic;
@@ -41,7 +47,9 @@ public final class Detectors {
     /** Violations of the contract, and producers past the limit. */
     private final RecurringFaults faults = new RecurringFaults();
 
-    private Schema schema = Schema.empty();
+    private final PathTrends trends = new PathTrends();
+
+private Schema schema = Schema.empty();
     private int version;
 
     /** How many records have been judged. It orders the findings of different producers. */
@@ -78,6 +86,7 @@ public final class Detectors {
             version = current.number();
             producers.names().forEach(name -> pathsOf(name).keepOnly(schema));
             values.keepOnly(schema);
+trends.keepOnly(schema);
         }
     }
 
@@ -123,7 +132,7 @@ public final class Detectors {
         Window window = producers.window(producer, counts, records, time, timed, witnesses);
         records = window.after();
         incidents.setRecords(records);
-        pathsOf(producer).add(counts, schema, window);
+        pathsOf(producer).add(counts, schema, window, trends.at(time));
         return window;
     }
 
@@ -193,7 +202,7 @@ public final class Detectors {
 
     /** Returns whether following a backlog would change anything, though no record has come. */
     public boolean isBehind(Backlog backlog) {
-        return traffic.isBehind(backlog);
+        return traffic.isBehind(backlog) || incidents.hasHeldPast(Instant.ofEpochMilli(backlog.time()));
     }
 
     /** Takes a whole topic's counts after an object has reached a key or path limit and become a map. */
@@ -207,6 +216,11 @@ public final class Detectors {
      */
     public boolean dismiss(int incident, String author) {
         return incidents.dismiss(incident, author);
+    }
+
+    /** Takes a mute, or returns false if its incident is not open and has never been muted. */
+    public boolean mute(Mute mute) {
+        return incidents.mute(mute);
     }
 
     public void numberAfter(int lastAlert) {
@@ -233,6 +247,20 @@ public final class Detectors {
         return ProducerSummaries.likelyFields(current, values);
     }
 
+    /** Returns the rate of the stream, or with a name, of a topic that it is split into. */
+    public Optional<RateSummary> rate(String derived) {
+        return traffic.rate(derived);
+    }
+
+    public List<PathPeriod> trend(SchemaPath path) {
+        return trends.of(path);
+    }
+
+    /** Returns the fields that no producer sends any more, each with about when it was last seen. */
+    public Map<SchemaPath, Instant> stoppedFields() {
+        return trends.stopped(options.leastRecords());
+    }
+
     public void write(JsonObject document) {
         incidents.write(document);
         JsonObject lastSeen = new JsonObject();
@@ -250,6 +278,7 @@ public final class Detectors {
                 .text("traffic", traffic.write())
                 .text("values", values.write());
         producers.write(document);
+trends.write(document);
     }
 
     public void read(JsonValue document) {
@@ -266,6 +295,7 @@ public final class Detectors {
             traffic.read(PackedValues.of(document.get("traffic")));
             values.read(PackedValues.of(document.get("values")));
             producers.read(document);
+trends.read(document);
         }
         incidents.setRecords(records);
     }

@@ -1,5 +1,7 @@
 package dev.tidemark.monitor.internal.detect;
 
+import dev.tidemark.status.Mute;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.alert.Alert;
@@ -33,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * same wrong thing. Each is one incident. So a finding shares its alert if more than a few paths or producers show the
  * same, even those that do not show it clearly yet. A later finding that began before that alert was raised joins the
  * incident without a new alert. The incident clears when all its findings have ended.
+ *
+ * <p>An incident whose findings are all muted is <em>held</em>: it has no number and no alert. It gets both when the mute
+ * ends, or is forgotten if it ends first.
  */
 final class Incidents {
     private static final int MOST_TOLD_APART = 3;
@@ -81,7 +86,9 @@ final class Incidents {
 
     private final String topic;
     private final List<Incident> open = new ArrayList<>();
-    private final Map<String, Incident> byKey = new HashMap<>();
+    private final List<Incident> held = new ArrayList<>();
+private final Mutes mutes = new Mutes();
+private final Map<String, Incident> byKey = new HashMap<>();
     private final Map<String, Found> found = new LinkedHashMap<>();
     private final List<Alert> news = new ArrayList<>();
     private final AlertOptions options;
@@ -143,7 +150,7 @@ final class Incidents {
         Incident incident = byKey.remove(key);
         if (incident != null && incident.keys.remove(key)) {
             incident.easedAt = Math.min(incident.easedAt, records);
-            if (incident.keys.isEmpty()) {
+            if (incident.keys.isEmpty() && !held.remove(incident)) {
                 clear(
                         incident,
                         from(incident.alert.producer())
@@ -164,15 +171,36 @@ final class Incidents {
 
     /** Clears an incident even though its findings have not ended. Returns false if it is not open. */
     boolean dismiss(int number, String author) {
-        Incident incident = open.stream()
-                .filter(each -> each.alert.incident() == number)
-                .findFirst()
-                .orElse(null);
+        Incident incident = findOpen(number);
         if (incident != null) {
             incident.keys.forEach(byKey::remove);
             clear(incident, "dismissed: " + incident.alert.message(), author);
         }
         return incident != null;
+    }
+
+    private @Nullable Incident findOpen(int number) {
+        return open.stream().filter(each -> each.alert.incident() == number).findFirst().orElse(null);
+    }
+
+    /** Returns false if the incident is not open, and has never been muted. */
+    boolean mute(Mute mute) {
+        Incident incident = findOpen(mute.incident());
+        if (incident != null) {
+            mutes.add(mute, incident.alert.kind(), incident.keys);
+        } else if (mutes.knows(mute.incident())) {
+            mutes.add(mute, null, Set.of());
+        }
+        return mutes.knows(mute.incident());
+    }
+
+    /** Returns whether an incident is held whose mute has ended by a time. */
+    boolean hasHeldPast(Instant time) {
+        return held.stream().anyMatch(incident -> !isMuted(incident, time));
+    }
+
+    private boolean isMuted(Incident incident, Instant time) {
+        return mutes.cover(incident.alert.kind(), incident.keys, time);
     }
 
     private void clear(Incident incident, String message, @Nullable String author) {
@@ -309,11 +337,10 @@ final class Incidents {
                 : Instant.ofEpochMilli(first.onset().time());
         // A window is dated by its first record.
         now = Collections.max(List.of(now, since));
-        last++;
         Incident incident = new Incident(new Alert(
                 topic,
-                last,
-                last,
+                last + 1,
+                last + 1,
                 now,
                 first.kind(),
                 first.path(),
@@ -328,21 +355,39 @@ final class Incidents {
                 producer.isEmpty() ? null : producer,
                 since,
                 owners.apply(Objects.requireNonNullElse(first.path(), SchemaPath.root())),
-                options.linkTo(topic),
+                options.linkToIncidentsOf(topic),
                 null));
         findings.forEach(finding -> incident.keys.add(finding.key()));
-        news.add(incident.alert);
-        add(incident);
+        incident.keys.forEach(key -> byKey.put(key, incident));
+        if (isMuted(incident, clock)) {
+            held.add(incident);
+        } else {
+            announce(incident);
+        }
         return incident;
     }
 
-    private void add(Incident incident) {
+    private void announce(Incident incident) {
+        last++;
+        incident.alert = numbered(incident.alert, last, last, incident.alert.link());
+        news.add(incident.alert);
         open.add(incident);
-        incident.keys.forEach(key -> byKey.put(key, incident));
+    }
+
+    private static Alert numbered(Alert alert, int sequence, int incident, @Nullable String link) {
+        return new Alert(
+                alert.topic(), sequence, incident, alert.time(), alert.kind(), alert.path(), alert.to(),
+                alert.message(), alert.witness(), alert.producer(), alert.since(), alert.owners(), link, alert.author());
     }
 
     /** Returns the new alerts in order of time. Each detector reads a backlog by itself, so they are numbered only now. */
     List<Alert> takeNews() {
+        for (Incident incident : List.copyOf(held)) {
+            if (!isMuted(incident, clock)) {
+                held.remove(incident);
+                announce(incident);
+            }
+        }
         Map<Integer, Instant> starts = new HashMap<>();
         news.forEach(alert -> starts.putIfAbsent(alert.incident(), alert.time()));
         news.sort(Comparator.comparing(
@@ -352,21 +397,10 @@ final class Incidents {
         for (Alert alert : news) {
             int number = last - news.size() + taken.size() + 1;
             numbers.put(alert.sequence(), number);
-            taken.add(new Alert(
-                    topic,
-                    number,
-                    numbers.getOrDefault(alert.incident(), alert.incident()),
-                    alert.time(),
-                    alert.kind(),
-                    alert.path(),
-                    alert.to(),
-                    alert.message(),
-                    alert.witness(),
-                    alert.producer(),
-                    alert.since(),
-                    alert.owners(),
-                    alert.link(),
-                    alert.author()));
+            int incident = numbers.getOrDefault(alert.incident(), alert.incident());
+            // The link of a new incident still lacks its number.
+            boolean linked = alert.link() != null && numbers.containsKey(alert.incident());
+            taken.add(numbered(alert, number, incident, linked ? alert.link() + incident : alert.link()));
         }
         for (Incident incident : open) {
             Integer number = numbers.get(incident.alert.sequence());
@@ -378,27 +412,33 @@ final class Incidents {
     }
 
     void write(JsonObject document) {
-        document.number("last", last)
-                .array(
-                        "open",
-                        open,
-                        incident -> new JsonObject()
-                                .put("alert", AlertJson.write(incident.alert))
-                                .number("raisedAt", incident.raisedAt)
-                                .number("easedAt", incident.easedAt)
-                                .put("places", incident.places)
-                                .put("keys", incident.keys));
+        document.number("last", last).array("open", open, Incidents::toJson).array("held", held, Incidents::toJson);
+        mutes.write(document);
+    }
+
+    private static JsonObject toJson(Incident incident) {
+        return new JsonObject()
+                .put("alert", AlertJson.write(incident.alert))
+                .number("raisedAt", incident.raisedAt)
+                .number("easedAt", incident.easedAt)
+                .put("places", incident.places)
+                .put("keys", incident.keys);
     }
 
     void read(JsonValue document) {
         last = (int) document.get("last").number();
-        document.get("open").forEachElement(json -> {
-            Incident incident = new Incident(AlertJson.read(json.get("alert")));
-            incident.keys.addAll(json.get("keys").texts());
-            json.find("places").ifPresent(places -> incident.places.addAll(places.texts()));
-            incident.raisedAt = json.get("raisedAt").number();
-            incident.easedAt = json.find("easedAt").map(JsonValue::number).orElse(-1L);
-            add(incident);
-        });
+        document.get("open").forEachElement(json -> open.add(readIncident(json)));
+        document.find("held").ifPresent(all -> all.forEachElement(json -> held.add(readIncident(json))));
+        mutes.read(document);
+    }
+
+    private Incident readIncident(JsonValue json) {
+        Incident incident = new Incident(AlertJson.read(json.get("alert")));
+        incident.keys.addAll(json.get("keys").texts());
+        json.find("places").ifPresent(places -> incident.places.addAll(places.texts()));
+        incident.raisedAt = json.get("raisedAt").number();
+        incident.easedAt = json.find("easedAt").map(JsonValue::number).orElse(-1L);
+        incident.keys.forEach(key -> byKey.put(key, incident));
+        return incident;
     }
 }

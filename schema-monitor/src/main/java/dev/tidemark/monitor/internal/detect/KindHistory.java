@@ -1,5 +1,7 @@
 package dev.tidemark.monitor.internal.detect;
 
+import java.util.UUID;
+
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.monitor.internal.pack.PackedValues;
 import dev.tidemark.schema.Kind;
@@ -22,7 +24,7 @@ final class KindHistory {
     /** A bit for each usual kind. None is set while they are being learned. */
     private int usual;
 
-    private static int indexOf(Kind kind) {
+    static int indexOf(Kind kind) {
         return switch (kind) {
             case NULL -> 0;
             case BOOLEAN -> 1;

@@ -1,5 +1,8 @@
 package dev.tidemark.monitor.internal.detect;
 
+import java.util.function.BiConsumer;
+import dev.tidemark.schema.SchemaPath;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.alert.AlertKind;
@@ -52,7 +55,7 @@ final class PathDetector {
     }
 
     /** Takes a window's counts. Paths that are not in the schema, because they are pending or reverted, are skipped. */
-    void add(PathStats counts, Schema schema, Window window) {
+    void add(PathStats counts, Schema schema, Window window, BiConsumer<SchemaPath, PathStats> onPath) {
         Deque<Visit> waiting = new ArrayDeque<>(List.of(new Visit(root, counts, schema, counts.objects())));
         List<Visit> visited = new ArrayList<>();
         while (!waiting.isEmpty()) {
@@ -67,6 +70,7 @@ final class PathDetector {
             }
             history.lastRecord = window.after();
             visited.add(visit);
+onPath.accept(history.path, visit.stats());
             countKinds(visit, window);
             if (visit.schema().has(Kind.MAP)) {
                 enterMap(visit, waiting);

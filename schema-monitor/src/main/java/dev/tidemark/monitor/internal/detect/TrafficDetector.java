@@ -1,5 +1,8 @@
 package dev.tidemark.monitor.internal.detect;
 
+import java.util.Optional;
+import dev.tidemark.status.RateSummary;
+
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Traffic;
 import dev.tidemark.monitor.internal.pack.PackedValues;
@@ -65,6 +68,14 @@ final class TrafficDetector {
 
     Senders senders() {
         return senders;
+    }
+
+    /** Returns the rate of the stream, or with a name, of a topic that it is split into, if a record of it has a time. */
+    Optional<RateSummary> rate(String derived) {
+        return Optional.ofNullable(
+                        derived.isEmpty() ? senders.stream : senders.areProducers ? null : senders.byName.get(derived))
+                .filter(sender -> sender.lastSeen > 0)
+                .map(sender -> RateSummaries.of(sender, watermark));
     }
 
     void add(Traffic traffic) {

@@ -78,7 +78,7 @@ final class VolumeShifts {
         }
     }
 
-    private static boolean isBusy(SenderHistory sender, long time) {
+    static boolean isBusy(SenderHistory sender, long time) {
         long hour = time / SenderHistory.HOUR - 1;
         return sender.hours.sum(hour, hour, true) >= 4 * LEAST_IN_QUARTER_HOUR
                 || Arrays.stream(sender.recent).sum() >= LEAST_IN_QUARTER_HOUR;

@@ -1,5 +1,7 @@
 package dev.tidemark.monitor.internal.state;
 
+import dev.tidemark.status.Mute;
+
 import dev.tidemark.alert.Alert;
 import dev.tidemark.json.AlertJson;
 import dev.tidemark.json.JsonDocument;
@@ -27,9 +29,10 @@ import java.util.function.Function;
  * @param open the alerts that raised the incidents that have not been cleared
  * @param lastSeen the time of the latest record of each producer, and under the empty name of the topic
  * @param latest the alerts that may have no document of their own yet
+ * @param mutes the latest, and all that are in force, in the order they were made
  */
-public record AlertLog(String topic, int last, List<Alert> open, Map<String, Instant> lastSeen, List<Alert> latest) {
-    public static final int FORMAT = 2;
+public record AlertLog(String topic, int last, List<Alert> open, Map<String, Instant> lastSeen, List<Alert> latest, List<Mute> mutes) {
+    public static final int FORMAT = 3;
 
     private static final String PREFIX = "alerts/";
 
@@ -57,7 +60,7 @@ public record AlertLog(String topic, int last, List<Alert> open, Map<String, Ins
 
     public static AlertLog of(String topic, Optional<Document> stored) {
         return stored.map(document -> decode(topic, document, json -> decode(topic, json)))
-                .orElseGet(() -> new AlertLog(topic, 0, List.of(), Map.of(), List.of()));
+                .orElseGet(() -> new AlertLog(topic, 0, List.of(), Map.of(), List.of(), List.of()));
     }
 
     /** Reads any part of a topic's document. */
@@ -74,7 +77,9 @@ public record AlertLog(String topic, int last, List<Alert> open, Map<String, Ins
         json.find("lastSeen")
                 .ifPresent(times ->
                         times.forEachMember((name, time) -> lastSeen.put(name, Instant.ofEpochMilli(time.number()))));
-        return new AlertLog(topic, (int) json.get("last").number(), open, lastSeen, latest);
+        List<Mute> mutes = new ArrayList<>();
+json.find("mutes").ifPresent(all -> all.forEachElement(mute -> mutes.add(Mute.fromJson(mute))));
+return new AlertLog(topic, (int) json.get("last").number(), open, lastSeen, latest, mutes);
     }
 
     /** Gives an alert its own document, unless it has one. */

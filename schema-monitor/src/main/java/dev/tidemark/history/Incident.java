@@ -1,0 +1,61 @@
+package dev.tidemark.history;
+
+import dev.tidemark.alert.Alert;
+import dev.tidemark.json.AlertJson;
+import java.util.Comparator;
+import java.time.Instant;
+import dev.tidemark.json.JsonObject;
+import java.util.List;
+import dev.tidemark.status.Mute;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.tidemark.text.Timestamps;
+
+/**
+ * One incident, with what people have done about it.
+ *
+ * @param cleared null while it is open
+ * @param mutes those that the store remembers, oldest first
+ */
+public record Incident(Alert raised, @Nullable Alert cleared, List<Mute> mutes) {
+    /** Orders incidents for whoever is on call: the muted last, and otherwise the most severe and then the latest first. */
+    public static Comparator<Incident> worstFirst(Instant now) {
+        return Comparator.comparing((Incident incident) -> incident.mute(now).isEmpty())
+                .thenComparing(incident -> incident.raised.severity())
+                .thenComparing(incident -> incident.raised.time())
+                .reversed();
+    }
+
+    public int number() {
+        return raised.incident();
+    }
+
+    /** Returns when it began, or else when it was found. */
+    public Instant since() {
+        return Objects.requireNonNullElse(raised.since(), raised.time());
+    }
+
+    /** Returns the mute that is in force at a time. */
+    public Optional<Mute> mute(Instant now) {
+        return Mute.inForce(mutes, number(), now);
+    }
+
+    /** Returns whether another has the same kind, path and producer. */
+    public boolean isLike(Incident other) {
+        return raised.kind() == other.raised.kind()
+                && Objects.equals(raised.path(), other.raised.path())
+                && Objects.equals(raised.producer(), other.raised.producer());
+    }
+
+    public JsonObject toJson(Instant now) {
+        return new JsonObject()
+                .text("topic", raised.topic())
+                .number("incident", number())
+                .text("state", cleared == null ? "open" : cleared.author() == null ? "cleared" : "dismissed")
+                .text("mutedUntil", mute(now).map(mute -> Timestamps.format(mute.until())).orElse(null))
+                .put("raised", AlertJson.write(raised))
+                .put("cleared", cleared == null ? null : AlertJson.write(cleared))
+                .array("mutes", mutes, Mute::toJson);
+    }
+}
