@@ -19,6 +19,9 @@ type Note = {
   time?: string;
 };
 type Alert = {
+  topic: string;
+  to?: string;
+  author?: string;
   incident: number;
   kind: string;
   severity: string;
@@ -30,6 +33,63 @@ type Alert = {
   owners?: string[];
   witness?: Witness;
 };
+type Mute = { until: string; author: string; time: string };
+type Incident = {
+  topic: string;
+  incident: number;
+  state: string;
+  mutedUntil?: string;
+  raised: Alert;
+  cleared?: Alert;
+  mutes: Mute[];
+};
+type IncidentStory = Incident & { earlier: Incident[]; versions?: Version[]; versionBefore?: number };
+type Home = {
+  asOf: string;
+  total: number;
+  breaking: number;
+  muted: number;
+  incidents: Incident[];
+  topics: number;
+  changed: Listed[];
+  unreadable: number;
+};
+
+type Period = { from: string; to: string };
+type PathPeriod = Period & { chances: number; kinds: Record<string, number> };
+type Rate = {
+  lastSeen: string;
+  hourly?: number;
+  usual?: number;
+  hours: (Period & { records: number; usual?: number })[];
+};
+type SchemaUse = { id?: string; records: number; lastSeen: string };
+type Producer = {
+  producer?: string;
+  records: number;
+  lastSeen: string;
+  hourly?: number;
+  schemas?: SchemaUse[];
+  holds?: { presence: number; kinds: Record<string, number> };
+};
+type LandedTable = {
+  name: string;
+  committed: string;
+  newest?: string;
+  lagMillis?: number;
+  rows: number;
+  rejected: number;
+  rescued: Record<string, number>;
+};
+type Activity = {
+  rate?: Rate;
+  producers: Producer[];
+  stopped: Record<string, string>;
+  tables: LandedTable[];
+  problems: string[];
+};
+type FieldActivity = { periods: PathPeriod[]; producers: Producer[]; versions: Version[]; incidents: Incident[] };
+
 type Change = {
   kind: string;
   path: string;
@@ -60,7 +120,11 @@ type Catalog = { total: number; types: Record<string, number>; entries: Listed[]
 type Hit = Named & Note & { kind?: string };
 type Entry = Named & {
   versions: number[];
-  alerts: Alert[];
+  incidents: Incident[];
+  activity?: Activity;
+  derived?: string[];
+  sources?: string[];
+  mayWrite?: boolean;
   pending: Change[];
   notes?: Map<string, Note>;
   formats?: string[];
@@ -77,16 +141,19 @@ type Row = {
   label: string;
   type: string;
   typeName?: string;
+  declared?: string;
+  partition?: boolean;
   pinned?: boolean;
   required?: boolean;
   presence?: number;
-  kinds: { kind: string; count: number; conflict?: boolean }[];
+  kinds: { kind: string; count: number; misfit?: boolean; odd?: boolean }[];
 };
 type Paths = { version: number; records?: number; rows: Row[] };
 type Inferred = Paths & {
   rejected: number;
   rejections: { line: number; reason: string; detail: string }[];
   gaps: string[];
+  onlyBytes?: number;
 };
 type PathNode = {
   row: Row;
@@ -106,6 +173,8 @@ type Source = {
   id: number;
   schema: string;
   schemaType?: string;
+  metadata?: object;
+  ruleSet?: object;
   references?: { name: string; subject: string; version: number }[];
 };
 type StepVerdict = { from: number; to: number; status: string } & Record<

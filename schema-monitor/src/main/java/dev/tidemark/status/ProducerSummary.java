@@ -1,6 +1,8 @@
 package dev.tidemark.status;
 
+import dev.tidemark.json.JsonObject;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.text.Timestamps;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,5 +22,21 @@ public record ProducerSummary(String name, long records, Instant lastSeen, doubl
      * @param presence the share of the objects around it that had it; 1 for an array's element or a map's value
      * @param kinds the share of its values that were null, boolean, number, string, array or object, if any were
      */
-    public record PathSummary(SchemaPath path, double presence, Map<String, Double> kinds) {}
+    public record PathSummary(SchemaPath path, double presence, Map<String, Double> kinds) {
+        public JsonObject toJson() {
+            return new JsonObject()
+                    .text("path", path.toString())
+                    .put("presence", presence)
+                    .put("kinds", kinds);
+        }
+    }
+
+    public JsonObject toJson() {
+        return new JsonObject()
+                .text("producer", name.isEmpty() ? null : name)
+                .number("records", records)
+                .text("lastSeen", Timestamps.format(lastSeen))
+                .put("hourly", Double.isNaN(hourly) ? null : hourly)
+                .array("paths", paths, PathSummary::toJson);
+    }
 }

@@ -1,16 +1,19 @@
 package dev.tidemark.server;
 
 import dev.tidemark.alert.Alert;
+import dev.tidemark.history.Incident;
 import dev.tidemark.json.AlertJson;
 import dev.tidemark.json.ChangeJson;
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.note.Note;
+import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Caller;
 import dev.tidemark.text.Timestamps;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +21,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outline a summary of the latest version; null if that is unreadable, or for a stream that is split into
  *     derived topics and so has only alerts
+ * @param incidents those that were open or muted when it was read, worst first
  * @param problems an error message for each part that could not be read
  */
 record CatalogEntry(
         String type,
         String name,
         @Nullable VersionSummary outline,
-        List<Alert> alerts,
+        List<Incident> incidents,
         Map<SchemaPath, Note> notes,
         @Nullable TableLocation table,
         List<String> problems) {
@@ -37,7 +41,7 @@ record CatalogEntry(
                 type,
                 name,
                 outline == null ? null : outline.shownTo(caller),
-                alerts,
+                incidents,
                 notes,
                 table,
                 caller.problems(problems));
@@ -45,6 +49,29 @@ record CatalogEntry(
 
     Instant changed() {
         return outline == null || outline.time() == null ? Instant.MIN : outline.time();
+    }
+
+    /** Returns the alerts that raised the open incidents, worst first. */
+    List<Alert> alerts() {
+        return incidents.stream()
+                .filter(incident -> incident.cleared() == null)
+                .map(Incident::raised)
+                .toList();
+    }
+
+    /** Returns the paths to search: those of the latest version, and a table's partition columns. */
+    List<VersionSummary.Place> places() {
+        List<VersionSummary.Place> own = outline == null ? List.of() : outline.places();
+        return table == null
+                ? own
+                : Stream.concat(
+                                own.stream(),
+                                table.partitionKeys().stream()
+                                        .map(key -> VersionSummary.Place.of(
+                                                SchemaPath.root().field(key), Kind.STRING))
+                                        .filter(key -> own.stream()
+                                                .noneMatch(place -> place.path().equals(key.path()))))
+                        .toList();
     }
 
     Note note(SchemaPath path) {
@@ -71,7 +98,7 @@ record CatalogEntry(
         if (!problems.isEmpty()) {
             json.put("problems", problems);
         }
-        return addNote(json, note(SchemaPath.root())).array("alerts", alerts, AlertJson::write);
+        return addNote(json, note(SchemaPath.root())).array("alerts", alerts(), AlertJson::write);
     }
 
     static JsonObject addNote(JsonObject json, Note note) {

@@ -3,41 +3,36 @@ package dev.tidemark.server;
 import static dev.tidemark.server.internal.Parameter.LIMIT;
 import static dev.tidemark.server.internal.Parameter.OFFSET;
 
-import dev.tidemark.concurrent.Threads;
+import dev.tidemark.alert.Alert;
+import dev.tidemark.history.Incident;
 import dev.tidemark.json.JsonObject;
-import dev.tidemark.registry.SchemaRegistry;
+import dev.tidemark.schema.Severity;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.Call;
 import dev.tidemark.server.internal.HttpError;
 import dev.tidemark.server.internal.Parameter;
 import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
-import dev.tidemark.settings.Settings;
-import dev.tidemark.store.SchemaStore;
 import dev.tidemark.text.JsonText;
-import java.time.InstantSource;
+import dev.tidemark.text.Timestamps;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Topics, crawled tables and subjects in one list, and the search across them. */
-record CatalogRoutes(CatalogCache catalog) implements RouteGroup {
+/** Topics, crawled tables and subjects in one list, the search across them, and what is wrong in any of them now. */
+record CatalogRoutes(CatalogIndex catalog) implements RouteGroup {
     private static final List<String> TYPES = List.of(CatalogEntry.TOPIC, CatalogEntry.TABLE, CatalogEntry.SUBJECT);
     private static final Parameter NAMED = Parameter.text("q", "Only the names that hold this, in any case.");
     private static final Parameter TYPE = Parameter.text("type", "Only one of " + String.join(", ", TYPES) + ".");
     private static final Parameter SORT = Parameter.text(
-            "sort", "By name (the default), changed (latest first), or alerts (most first, then changed).");
-    private static final Parameter QUERY =
-            Parameter.text("q", "Required: part of a name, the end of a path such as customer.id, or words of a note.");
+            "sort", "By name (the default), changed (latest first), or alerts (worst first, then changed).");
+    private static final Parameter QUERY = Parameter.text(
+            "q",
+            "Required: words that must all match. Each is part of a name or a note, the end of a path such as customer.id, a #tag or an @owner.");
 
-    static CatalogRoutes on(SchemaStore store, SchemaRegistry registry, Settings settings) {
-        return new CatalogRoutes(new CatalogCache(
-                new CatalogReader(store, registry, settings)::read,
-                InstantSource.system(),
-                refresh ->
-                        Threads.daemons("tidemark-catalog").newThread(refresh).start()));
-    }
+    private static final int RECENT_CHANGES = 10;
 
     @Override
     public List<Route> routes() {
@@ -51,13 +46,56 @@ record CatalogRoutes(CatalogCache catalog) implements RouteGroup {
                 Route.of("GET /api/v1/search", "Find names and notes in the latest version of everything, best first.")
                         .filtered()
                         .query(QUERY, OFFSET, LIMIT)
-                        .answers("Hits", this::search));
+                        .answers("Hits", this::search),
+                Route.of("GET /api/v1/incidents", "List the incidents that are open or muted, worst first.")
+                        .filtered()
+                        .query(OFFSET, LIMIT)
+                        .answers("CurrentIncidents", call -> Answer.json(present(call, catalog.topics(call)))),
+                Route.of("GET /ui/data/home", "For the page alone.").filtered().answers("Any", this::home));
     }
 
-    private List<CatalogEntry> entries(Call call) {
-        return call.readable(catalog.entries(), CatalogEntry::name).stream()
-                .map(entry -> entry.shownTo(call.caller()))
+    /** Returns the incidents that are open or muted, worst first. */
+    private static List<Incident> incidents(List<CatalogEntry> entries, Instant now) {
+        return entries.stream()
+                .flatMap(entry -> entry.incidents().stream())
+                .filter(incident ->
+                        incident.cleared() == null || incident.mute(now).isPresent())
+                .sorted(Incident.worstFirst(now))
                 .toList();
+    }
+
+    private static JsonObject present(Call call, CatalogCache.Snapshot topics) {
+        Instant now = Instant.now();
+        List<Incident> incidents = incidents(topics.entries(), now);
+        List<Incident> unmuted = incidents.stream()
+                .filter(incident -> incident.mute(now).isEmpty())
+                .toList();
+        return new JsonObject()
+                .text("asOf", Timestamps.format(topics.time()))
+                .number("total", incidents.size())
+                .number(
+                        "breaking",
+                        unmuted.stream()
+                                .filter(incident -> incident.raised().severity() == Severity.BREAKING)
+                                .count())
+                .number("muted", incidents.size() - unmuted.size())
+                .array("incidents", call.page(incidents), incident -> incident.toJson(now));
+    }
+
+    private Answer home(Call call) {
+        CatalogCache.Snapshot topics = catalog.topics(call);
+        List<CatalogEntry> changed = topics.entries().stream()
+                .filter(entry -> entry.outline() != null)
+                .sorted(order("changed"))
+                .toList();
+        return Answer.json(present(call, topics)
+                .number("topics", changed.size())
+                .array("changed", changed.stream().limit(RECENT_CHANGES).toList(), CatalogEntry::toJson)
+                .put(
+                        "unreadable",
+                        topics.entries().stream()
+                                .filter(entry -> !entry.problems().isEmpty())
+                                .count()));
     }
 
     private Answer list(Call call) {
@@ -68,7 +106,7 @@ record CatalogRoutes(CatalogCache catalog) implements RouteGroup {
         }
         Comparator<CatalogEntry> order = order(call.text(SORT).orElse("name"));
         String part = call.text(NAMED).orElse("").strip().toLowerCase(Locale.ROOT);
-        List<CatalogEntry> named = entries(call).stream()
+        List<CatalogEntry> named = catalog.all(call).stream()
                 .filter(entry -> entry.name().toLowerCase(Locale.ROOT).contains(part))
                 .toList();
         JsonObject types = new JsonObject();
@@ -89,7 +127,13 @@ record CatalogRoutes(CatalogCache catalog) implements RouteGroup {
             case "name" -> Comparator.comparing(CatalogEntry::name);
             case "changed" -> Comparator.comparing(CatalogEntry::changed).reversed();
             case "alerts" ->
-                Comparator.comparingInt((CatalogEntry entry) -> -entry.alerts().size())
+                Comparator.comparing((CatalogEntry entry) -> !entry.problems().isEmpty())
+                        .thenComparing(entry -> entry.alerts().stream()
+                                .map(Alert::severity)
+                                .max(Comparator.naturalOrder())
+                                .orElse(Severity.INFO))
+                        .thenComparing(entry -> entry.alerts().size())
+                        .reversed()
                         .thenComparing(order("changed"));
             default -> throw new HttpError(400, "sort is one of name, changed, alerts, not " + JsonText.quote(name));
         };
@@ -99,7 +143,7 @@ record CatalogRoutes(CatalogCache catalog) implements RouteGroup {
         String query = call.text(QUERY)
                 .filter(text -> !text.isBlank())
                 .orElseThrow(() -> new HttpError(400, "Give something to find, as in ?q=customer.id"));
-        List<Search.Hit> hits = new Search(query).in(entries(call));
+        List<Search.Hit> hits = new Search(query).in(catalog.all(call));
         return Answer.json(
                 new JsonObject().number("total", hits.size()).array("hits", call.page(hits), Search.Hit::toJson));
     }

@@ -27,9 +27,10 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** The descriptions, owners and tags of a topic and its paths. */
-record NoteRoutes(SchemaStore store, Runnable onEdit) implements RouteGroup {
+record NoteRoutes(SchemaStore store, Consumer<String> onEdit) implements RouteGroup {
     private static final Parameter PATH =
             Parameter.text("path", "Required: the path, as in $.customer.id, or $ for the topic itself.");
     private static final Parameter DELETED =
@@ -74,7 +75,7 @@ record NoteRoutes(SchemaStore store, Runnable onEdit) implements RouteGroup {
         } catch (IllegalArgumentException e) {
             throw new HttpError(413, Failures.describe(e));
         }
-        onEdit.run();
+        onEdit.accept(call.path("topic"));
         // The stored edit is another's if they wrote the same note first, or have changed it already.
         NoteEdit edit = Optional.ofNullable(notes(call).edits().get(path))
                 .filter(stored -> stored.note().equals(note))
@@ -138,11 +139,7 @@ record NoteRoutes(SchemaStore store, Runnable onEdit) implements RouteGroup {
         String text = call.text(PATH)
                 .orElseThrow(
                         () -> new HttpError(400, "Give a path, as in ?path=$.id, or ?path=$ for the topic itself"));
-        try {
-            return SchemaPath.parse(text);
-        } catch (IllegalArgumentException e) {
-            throw new HttpError(400, Failures.describe(e));
-        }
+        return PageRoutes.path(text);
     }
 
     private static Note read(JsonCursor cursor) {

@@ -7,15 +7,19 @@ import dev.tidemark.schema.SchemaPath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds fields by their names, and topics and fields by their notes. Case does not matter. */
+/**
+ * Finds fields by their names, and topics and fields by their notes. Case does not matter. A query is tried whole, since
+ * a key can hold spaces, and then word by word: one word must match the field itself, and the others may also match what
+ * is around it, as {@code customer} does for {@code $.customer.email} and {@code @checkout} for any field of that team's.
+ */
 final class Search {
     /** How well something matches, best first. */
     enum Match {
@@ -40,15 +44,19 @@ final class Search {
         }
     }
 
-    private final String text;
-    private final List<String> words;
-    /** The query split into field names, outermost first: {@code customer.id} gives {@code [customer, id]}. */
-    private final List<String> names;
+    /** A text to find, and the field names that it splits into, outermost first: {@code [customer, id]}. */
+    private record Term(String text, List<String> names) {
+        static Term of(String text) {
+            return new Term(text, Search.names(text));
+        }
+    }
+
+    private final Term whole;
+    private final List<Term> words;
 
     Search(String query) {
-        text = lower(query.strip());
-        words = List.of(text.split("\\s+"));
-        names = names(text);
+        whole = Term.of(lower(query.strip()));
+        words = Stream.of(whole.text().split("\\s+")).distinct().map(Term::of).toList();
     }
 
     private static List<String> names(String text) {
@@ -68,46 +76,64 @@ final class Search {
     List<Hit> in(List<CatalogEntry> entries) {
         List<Hit> hits = new ArrayList<>();
         for (CatalogEntry entry : entries) {
-            if (entry.outline() == null) {
-                continue;
+            Set<SchemaPath> unseen = new LinkedHashSet<>(entry.notes().keySet());
+            List<VersionSummary.Place> places = entry.places();
+            if (places.isEmpty()) {
+                unseen.add(SchemaPath.root());
             }
-            Map<SchemaPath, Note> unseen = new LinkedHashMap<>(entry.notes());
-            if (entry.outline().places().isEmpty()) {
-                add(hits, entry, SchemaPath.root(), null, ofName(lower(entry.name()), text), null);
+            for (VersionSummary.Place place : places) {
+                unseen.remove(place.path());
+                add(hits, entry, place.path(), place.name(), place.kind());
             }
-            for (VersionSummary.Place place : entry.outline().places()) {
-                Match byName = place.path().step() == SchemaPath.Step.ROOT
-                        ? ofName(lower(entry.name()), text)
-                        : ofField(place);
-                add(hits, entry, place.path(), place.kind(), byName, ofNote(unseen.remove(place.path())));
-            }
-            unseen.forEach((path, note) -> add(hits, entry, path, null, null, ofNote(note)));
+            unseen.forEach(path -> add(hits, entry, path, "", null));
         }
         hits.sort(Comparator.comparing(Hit::match));
         return hits;
     }
 
-    private static void add(
-            List<Hit> hits,
-            CatalogEntry entry,
-            SchemaPath path,
-            @Nullable Kind kind,
-            @Nullable Match byName,
-            @Nullable Match byNote) {
-        Match best = byName == null || (byNote != null && byNote.compareTo(byName) < 0) ? byNote : byName;
-        if (best != null) {
-            hits.add(new Hit(entry, path, kind, best));
+    private void add(List<Hit> hits, CatalogEntry entry, SchemaPath path, String name, @Nullable Kind kind) {
+        Match match = at(entry, path, name, whole);
+        if (match == null && words.size() > 1) {
+            match = ofEveryWord(entry, path, name);
+        }
+        if (match != null) {
+            hits.add(new Hit(entry, path, kind, match));
         }
     }
 
-    /** A key can hold dots, so the query is tried as one name before it is tried as a path. */
-    private @Nullable Match ofField(VersionSummary.Place place) {
-        Match match = ofName(place.name(), text);
+    private @Nullable Match ofEveryWord(CatalogEntry entry, SchemaPath path, String name) {
+        Match best = null;
+        for (Term word : words) {
+            best = better(best, at(entry, path, name, word));
+        }
+        return best != null && words.stream().allMatch(word -> isAtOrAbove(entry, path, word)) ? best : null;
+    }
+
+    private static boolean isAtOrAbove(CatalogEntry entry, SchemaPath path, Term word) {
+        return Stream.concat(Stream.of(SchemaPath.root()), path.steps().stream())
+                .anyMatch(step -> at(entry, step, lower(step.name()), word) != null);
+    }
+
+    private static @Nullable Match at(CatalogEntry entry, SchemaPath path, String name, Term term) {
+        Match byName = path.step() == SchemaPath.Step.ROOT
+                ? ofName(lower(entry.name()), term.text())
+                : ofField(path, name, term);
+        return better(byName, ofNote(entry.notes().get(path), term.text()));
+    }
+
+    private static @Nullable Match better(@Nullable Match one, @Nullable Match other) {
+        return one == null || (other != null && other.compareTo(one) < 0) ? other : one;
+    }
+
+    /** A key can hold dots, so a term is tried as one name before it is tried as a path. */
+    private static @Nullable Match ofField(SchemaPath path, String name, Term term) {
+        Match match = ofName(name, term.text());
+        List<String> names = term.names();
         if (match != null || names.isEmpty()) {
             return match;
         }
-        match = ofName(place.name(), names.get(names.size() - 1));
-        SchemaPath at = place.path();
+        match = ofName(name, names.get(names.size() - 1));
+        SchemaPath at = path;
         for (int i = names.size() - 2; i >= 0 && match != null; i--) {
             do {
                 at = at.parent().orElse(at);
@@ -128,18 +154,25 @@ final class Search {
                 : name.startsWith(wanted) ? Match.START_OF_NAME : Match.PART_OF_NAME;
     }
 
-    private @Nullable Match ofNote(@Nullable Note note) {
+    private static @Nullable Match ofNote(@Nullable Note note, String text) {
         if (note == null) {
             return null;
         }
-        List<String> labels = Stream.concat(note.owners().stream(), note.tags().stream())
-                .map(Search::lower)
+        List<String> labels = Stream.concat(
+                        note.owners().stream().map(owner -> marked("@", owner)),
+                        note.tags().stream().map(tag -> marked("#", tag)))
                 .toList();
-        if (labels.contains(text) || (text.matches("[@#].+") && labels.contains(text.substring(1)))) {
+        if (labels.contains(text) || labels.contains("@" + text) || labels.contains("#" + text)) {
             return Match.OWNER_OR_TAG;
         }
-        String all = lower(note.description()) + " " + String.join(" ", labels);
-        return words.stream().allMatch(all::contains) ? Match.WORDS_OF_NOTE : null;
+        return lower(note.description()).contains(text) || labels.stream().anyMatch(label -> label.contains(text))
+                ? Match.WORDS_OF_NOTE
+                : null;
+    }
+
+    /** Some people type the mark as a part of the name. */
+    private static String marked(String mark, String label) {
+        return lower(label.startsWith(mark) ? label : mark + label);
     }
 
     private static boolean isField(SchemaPath path) {

@@ -6,6 +6,7 @@ import static dev.tidemark.server.PageRoutes.route;
 
 import dev.tidemark.json.ChangeJson;
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.registry.DeclaredSchema;
 import dev.tidemark.registry.RegistryChange;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.Scope;
@@ -13,6 +14,7 @@ import dev.tidemark.registry.SubjectVersion;
 import dev.tidemark.schema.Change;
 import dev.tidemark.server.internal.Call;
 import dev.tidemark.server.internal.HttpError;
+import dev.tidemark.server.internal.Parameter;
 import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.store.Authorship;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What the page shows of a subject. */
 record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
@@ -31,6 +34,7 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
                 route("subject/summary", this::summary),
                 route("subject/paths", this::paths),
                 route("subject/versions", this::timeline),
+                route("subject/changes", this::changes),
                 route("subject/source", call -> RegistryJson.version(chosen(call))));
     }
 
@@ -50,10 +54,8 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
         SubjectVersion version = chosen(call);
         call.caller().requireReferences(() -> registry.referencedSubjects(version.schema()));
         try {
-            return PathRows.addTo(
-                    new JsonObject().number("version", version.version()),
-                    new SubjectSchemas(registry).read(version),
-                    null);
+            DeclaredSchema schema = new SubjectSchemas(registry).read(version);
+            return PathRows.of(schema).addTo(new JsonObject().number("version", version.version()));
         } catch (IllegalArgumentException e) {
             throw new HttpError(422, "This schema cannot be drawn as a tree; see its source. " + Failures.describe(e));
         }
@@ -75,7 +77,13 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
                     JsonObject json = new JsonObject()
                             .number("version", version.version())
                             .number("id", version.id())
-                            .array("changes", changes.subList(0, listed), ChangeJson::write)
+                            .array(
+                                    "changes",
+                                    changes.stream()
+                                            .sorted(Change.WORST_FIRST)
+                                            .limit(listed)
+                                            .toList(),
+                                    ChangeJson::write)
                             .put("changesHidden", showsChanges ? null : true);
                     authors.getOrDefault(version.version(), Optional.empty())
                             .ifPresent(
@@ -83,6 +91,15 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
                     return listed < changes.size() ? json.number("changesOmitted", changes.size() - listed) : json;
                 })
                 .toList();
+    }
+
+    private JsonObject changes(Call call) {
+        SubjectVersion from = numbered(call, PageRoutes.FROM);
+        SubjectVersion to = numbered(call, PageRoutes.TO);
+        Stream.of(from, to)
+                .forEach(version ->
+                        call.caller().requireReferences(() -> registry.referencedSubjects(version.schema())));
+        return PageRoutes.changes(call, new SubjectSchemas(registry).changes(from, to));
     }
 
     /** Returns who registered each version. A number is used again after a permanent delete, so the last counts. */
@@ -97,7 +114,10 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
     }
 
     private SubjectVersion chosen(Call call) {
-        return registry.version(
-                call.required(NAME), call.integer(TopicVersions.VERSION).orElse(SchemaRegistry.LATEST), Scope.LIVE);
+        return numbered(call, TopicVersions.VERSION);
+    }
+
+    private SubjectVersion numbered(Call call, Parameter number) {
+        return registry.version(call.required(NAME), call.integer(number).orElse(SchemaRegistry.LATEST), Scope.LIVE);
     }
 }

@@ -5,6 +5,7 @@ import dev.tidemark.json.JsonObject;
 import dev.tidemark.lake.KnownTable;
 import dev.tidemark.lake.TableDocument;
 import dev.tidemark.store.SchemaStore;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param location its folders, with a wildcard for each level of partitions
  * @param state {@code deprecated} or {@code deleted}, if its data is gone
  */
-record TableLocation(String location, @Nullable String state) {
+record TableLocation(String location, @Nullable String state, List<String> partitionKeys) {
     static Map<String, TableLocation> byTopic(SchemaStore store) {
         return TableDocument.read(store).stream()
                 .collect(Collectors.toMap(KnownTable::name, TableLocation::of, (first, second) -> second));
@@ -27,7 +28,10 @@ record TableLocation(String location, @Nullable String state) {
             case DEPRECATED -> "deprecated";
             case DELETED -> "deleted";
         };
-        return new TableLocation(Locations.child(table.root(), table.layout().toString()), state);
+        return new TableLocation(
+                Locations.child(table.root(), table.layout().toString()),
+                state,
+                table.layout().keys());
     }
 
     JsonObject addTo(JsonObject json) {

@@ -32,22 +32,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TidemarkServer implements AutoCloseable {
     private final SchemaRegistry registry;
+    private final CatalogIndex catalog;
     private final Operations operations;
     private final Listener listener;
 
     private TidemarkServer(Builder builder) {
         registry = SchemaRegistry.on(builder.store);
         TopicFormats formats = new TopicFormats(builder.store, builder.settings, builder.formats);
-        CatalogRoutes catalogRoutes = CatalogRoutes.on(builder.store, registry, builder.settings);
+        catalog = new CatalogIndex(builder.store, registry, builder.settings);
         List<RouteGroup> groups = List.of(
                 new SchemaRoutes(registry),
                 new SubjectRoutes(registry),
                 new ConfigRoutes(registry),
                 new ChainRoutes(registry),
                 new RegistryHistoryRoutes(registry),
-                new NoteRoutes(builder.store, catalogRoutes.catalog()::expire),
+                new NoteRoutes(builder.store, catalog::edited),
+                new IncidentRoutes(builder.store, catalog::edited),
+                new ActivityRoutes(builder.store, builder.settings),
                 new TopicRoutes(builder.store, formats),
-                catalogRoutes,
+                new CatalogRoutes(catalog),
                 new PageFiles(),
                 new TopicPageRoutes(builder.store, formats, builder.settings),
                 new SubjectPageRoutes(registry),
@@ -64,7 +67,13 @@ public final class TidemarkServer implements AutoCloseable {
                             System.Logger.Level.WARNING,
                             "The registry cannot be served: " + builder.settings.redact(Failures.describe(e)));
         }
-        listener.start();
+        catalog.start();
+        try {
+            listener.start();
+        } catch (RuntimeException e) {
+            catalog.close();
+            throw e;
+        }
         operations.start();
     }
 
@@ -95,6 +104,7 @@ public final class TidemarkServer implements AutoCloseable {
     @Override
     public void close() {
         listener.close();
+        catalog.close();
         operations.close();
     }
 

@@ -22,9 +22,13 @@ record TopicVersions(SchemaStore store, String topic) {
     List<SchemaVersion> all() {
         List<SchemaVersion> versions = store.versions(topic);
         if (versions.isEmpty()) {
-            throw new HttpError(40401, describe() + " not found");
+            throw notFound();
         }
         return versions;
+    }
+
+    HttpError notFound() {
+        return new HttpError(40401, describe() + " not found");
     }
 
     SchemaVersion chosen(Call call) {
@@ -33,7 +37,7 @@ record TopicVersions(SchemaStore store, String topic) {
             throw new HttpError(400, "Give version or at, but not both");
         }
         return at.isPresent()
-                ? asOf(instant(at.get()))
+                ? asOf(instant("at", at.get()))
                 : numbered(call.text(VERSION).orElse("latest"));
     }
 
@@ -59,13 +63,14 @@ record TopicVersions(SchemaStore store, String topic) {
                                 + Timestamps.format(all().get(0).time())));
     }
 
-    private static Instant instant(String text) {
+    static Instant instant(String name, String text) {
         try {
             // A zone's plus sign arrives as a space unless it was encoded.
             return OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
         } catch (DateTimeParseException e) {
             throw new HttpError(
-                    400, "at takes a date, a time and a zone, as in 2026-01-05T10:00:00Z, not " + JsonText.quote(text));
+                    400,
+                    name + " takes a date, a time and a zone, as in 2026-01-05T10:00:00Z, not " + JsonText.quote(text));
         }
     }
 

@@ -7,7 +7,6 @@ import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Caller;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,7 +28,11 @@ record VersionSummary(
         List<Place> places,
         List<String> referenced) {
     /** A path, with its last name in lower case. */
-    record Place(SchemaPath path, String name, Kind kind) {}
+    record Place(SchemaPath path, String name, Kind kind) {
+        static Place of(SchemaPath path, Kind kind) {
+            return new Place(path, path.name().toLowerCase(Locale.ROOT), kind);
+        }
+    }
 
     static VersionSummary of(
             int version,
@@ -38,11 +41,8 @@ record VersionSummary(
             Optional<Schema> schema,
             List<String> referenced) {
         List<Place> places = new ArrayList<>();
-        schema.ifPresent(root -> root.walk(
-                (path, at, field) -> places.add(new Place(path, path.name().toLowerCase(Locale.ROOT), at.type()))));
-        Change gravest = changes.stream()
-                .min(Change.WORST_FIRST)
-                .orElse(null);
+        schema.ifPresent(root -> root.walk((path, at, field) -> places.add(Place.of(path, at.type()))));
+        Change gravest = changes.stream().min(Change.WORST_FIRST).orElse(null);
         return new VersionSummary(version, time, changes.size(), gravest, places, referenced);
     }
 

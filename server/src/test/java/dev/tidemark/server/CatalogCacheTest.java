@@ -30,36 +30,36 @@ class CatalogCacheTest {
     @Test
     void aSmallCatalogIsAlwaysCurrent() {
         for (size = 0; size < 3; size++) {
-            assertThat(cache.entries()).hasSize(size);
+            assertThat(cache.snapshot().entries()).hasSize(size);
         }
     }
 
     @Test
     void aLargeOneIsRefreshedOnceInTheBackgroundUnlessItIsTooOld() {
-        cache.entries();
+        cache.snapshot().entries();
         size = 2_000;
-        assertThat(cache.entries()).hasSize(1_000);
+        assertThat(cache.snapshot().entries()).hasSize(1_000);
         assertThat(background).isEmpty();
 
         now = now.plus(CatalogCache.FRESH);
-        cache.entries();
-        assertThat(cache.entries()).hasSize(1_000);
+        cache.snapshot().entries();
+        assertThat(cache.snapshot().entries()).hasSize(1_000);
         assertThat(background).hasSize(1);
         background.remove().run();
-        assertThat(cache.entries()).hasSize(2_000);
+        assertThat(cache.snapshot().entries()).hasSize(2_000);
 
         size = 3_000;
         now = now.plus(CatalogCache.USABLE);
-        assertThat(cache.entries()).hasSize(3_000);
+        assertThat(cache.snapshot().entries()).hasSize(3_000);
     }
 
     @Test
     void aStoreThatFailsInTheBackgroundIsReportedToTheNextCaller() {
-        cache.entries();
+        cache.snapshot().entries();
         down = true;
         now = now.plus(CatalogCache.FRESH);
-        cache.entries();
+        cache.snapshot().entries();
         background.remove().run();
-        assertThatThrownBy(cache::entries).hasMessage("down");
+        assertThatThrownBy(cache::snapshot).hasMessage("down");
     }
 }

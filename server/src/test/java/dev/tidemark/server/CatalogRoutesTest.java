@@ -208,7 +208,7 @@ class CatalogRoutesTest {
                 getClass().getClassLoader(),
                 new Class<?>[] {SchemaStore.class},
                 (proxy, method, arguments) -> method.invoke(now.get(), arguments));
-        CatalogReader reader = new CatalogReader(store, served.server.registry(), Served.settings());
+        TopicEntries reader = new TopicEntries(store, Served.settings());
         assertThat(new Search("coupon").in(reader.read())).hasSize(1);
 
         now.set(new MemoryStore());

@@ -21,6 +21,8 @@ import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.Document;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,12 +43,22 @@ class RouteAccessTest {
 
     /** What a route is sent, for each kind of body. */
     private static final Map<String, String> BODIES = Map.of(
-            "SchemaRequest", schema(record("R", "{'name':'id','type':'int'}")),
-            "ConfigChange", "{'compatibility':'FULL'}",
-            "Mode", "{'mode':'READONLY'}",
-            "Chain", "{'subject':'NAME','versionHeader':'v','steps':[{'from':1,'to':2,'ops':[]}]}",
-            "NoteText", "{'description':'new'}",
-            "Any", "{'id':1}");
+            "SchemaRequest",
+            schema(record("R", "{'name':'id','type':'int'}")),
+            "ConfigChange",
+            "{'compatibility':'FULL'}",
+            "Mode",
+            "{'mode':'READONLY'}",
+            "Chain",
+            "{'subject':'NAME','versionHeader':'v','steps':[{'from':1,'to':2,'ops':[]}]}",
+            "MuteRequest",
+            "{'until':'" + Instant.now().plus(Duration.ofHours(1)) + "'}",
+            "RevertRequest",
+            "{'to':1}",
+            "NoteText",
+            "{'description':'new'}",
+            "Any",
+            "{'id':1}");
 
     @AutoClose
     private final Issuer issuer = new Issuer();
@@ -84,11 +96,12 @@ class RouteAccessTest {
                 .replaceAll("\\{(subject|topic)}", name)
                 .replace("{id}", Integer.toString(id))
                 .replace("{version}", "1")
+                .replace("{incident}", "1")
                 .replace("{file}", "main.js");
         assertThat(path).as("a new path parameter needs a value here").doesNotContain("{");
         String query = route.method().equals("GET") && route.path().endsWith("/catalog") ? "" : "&q=id";
         return route.method() + " " + path + "?name=" + name
-                + "&path=$&from=1&to=1&format=json&deleted=true&verbose=true" + query;
+                + "&path=$&incident=1&from=1&to=1&format=json&deleted=true&verbose=true" + query;
     }
 
     private Served.Reply call(Route route, String name, int id, String authorization) {

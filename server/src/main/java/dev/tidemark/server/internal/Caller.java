@@ -33,6 +33,10 @@ public final class Caller {
         return may(false, subjectOrTopic);
     }
 
+    public boolean mayWrite(String subjectOrTopic) {
+        return may(true, subjectOrTopic);
+    }
+
     public boolean readsEverything() {
         return may(false, "");
     }

@@ -43,3 +43,13 @@ export function remember(view, changes) {
     history.replaceState(history.state, "", href(now, changes));
   }
 }
+
+/** @param {{topic: string, incident: number}} incident */
+export function incidentHref({ topic, incident }) {
+  return href({ view: "incident", name: topic, tab: String(incident) });
+}
+
+/** @param {string} name @param {string} tab @param {State} state */
+export function topicHref(name, tab = "", state = {}) {
+  return entryHref({ type: "topic", name }, tab, state);
+}

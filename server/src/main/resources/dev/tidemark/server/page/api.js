@@ -1,5 +1,5 @@
 // Calls the server. Every address is relative, so the page also works under a proxy's prefix.
-import { queryOf } from "./address.js";
+import { encodeName, queryOf } from "./address.js";
 
 export class Refusal extends Error {
   /** @param {number} status @param {string} message */
@@ -41,4 +41,14 @@ async function call(path, query, request) {
     );
   }
   return body;
+}
+
+/** Returns nothing for the two names that a browser cannot put in a path. @param {string} topic */
+export function topicRoute(topic) {
+  return topic === "." || topic === ".." ? undefined : `api/v1/topics/${encodeName(topic)}`;
+}
+
+/** Returns what reads the page's own data of a topic or a subject. @param {string} view @param {string} name @param {AbortSignal} signal @returns {Entry["get"]} */
+export function partsOf(view, name, signal) {
+  return (part, query) => get(`ui/data/${view}/${part}`, { ...query, name }, signal);
 }

@@ -17,15 +17,48 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
   // In a declared schema, several kinds are a union that somebody meant.
   const declared = entry?.type === "subject";
   const conflicted = declared ? [] : nodes.filter((node) => conflicts(node.row).length > 0);
+  // What has stopped is known of the present only.
+  const isLatest = schema.version === entry?.versions.at(-1);
+  const stoppedPaths = (isLatest && entry?.activity?.stopped) || {};
+  /** @type {Map<PathNode | undefined, string | undefined>} */
+  const stopped = new Map();
+  for (const node of nodes) stopped.set(node, stoppedPaths[node.path] ?? stopped.get(node.parent));
   const marks = {
     declared,
     hiding: ancestors(conflicted),
-    alerted: nodesAt(entry?.alerts.map((alert) => alert.path)),
+    alerted: nodesAt(
+      entry?.incidents.flatMap(({ state, raised }) => (state === "open" ? [raised.path, raised.to] : [])),
+    ),
+    stopped,
     noted: noted(),
   };
-  const panel = el("aside", { class: "card panel", "aria-label": "Selected field" });
+  const details = div("details");
+  const panel = el(
+    "aside",
+    { class: "card panel", "aria-label": "Selected field", tabindex: -1 },
+    button("Close", closePanel, { class: "close" }),
+    details,
+  );
   const status = el("span", { class: "muted", role: "status" });
-  const tree = new Tree("Schema", nodes, (node) => cells(node, marks), settled(100, showSelected, signal));
+  const tree = new Tree("Schema", nodes, (node) => cells(node, marks), settled(100, showSelected, signal), openPanel);
+  /** The node that the panel describes. @type {PathNode | undefined} */
+  let described;
+  // Tab must not land on a panel that is about to be replaced.
+  tree.element.addEventListener("keydown", (event) => event.key === "Tab" && showSelected());
+  // A note's form takes this key for itself.
+  panel.addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && closePanel());
+
+  /** Where the panel has no room beside the tree, it slides over it. @param {boolean} takesFocus */
+  function openPanel(takesFocus) {
+    showSelected();
+    panel.classList.add("sheet");
+    if (takesFocus) panel.focus();
+  }
+
+  function closePanel() {
+    panel.classList.remove("sheet");
+    tree.element.focus({ preventScroll: true });
+  }
 
   /** @param {Iterable<string | undefined>} paths */
   function nodesAt(paths = []) {
@@ -41,9 +74,16 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
     tree.refresh();
   }
 
+  /** @param {PathNode} node */
+  function describe(node) {
+    described = node;
+    fill(details, fieldPanel(node, onSaved, entry, stopped.get(node)));
+  }
+
   function showSelected() {
+    if (described === tree.selected) return;
     remember(address, { path: tree.selected.parent ? tree.selected.path : "" });
-    fill(panel, fieldPanel(tree.selected, onSaved, entry));
+    describe(tree.selected);
   }
 
   function applyFilter() {
@@ -81,7 +121,9 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
   const path = address.state.path ?? "$";
   const selected = findNode(nodes, path);
   tree.show(selected ?? nodes[0]);
-  fill(panel, selected ? fieldPanel(selected, onSaved, entry) : missingPanel(path, entry));
+  if (selected) describe(selected);
+  else fill(details, missingPanel(path, entry));
+  panel.classList.toggle("sheet", path !== "$");
 
   return [
     div(
@@ -96,6 +138,13 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
       div(
         schema.records ? "card schema counted" : "card schema",
         div(
+          "foot",
+          status,
+          span("spring"),
+          button("Expand all", () => tree.foldAll(true), { id: "expand", class: "quiet" }),
+          button("Collapse all", () => tree.foldAll(false), { id: "collapse", class: "quiet" }),
+        ),
+        div(
           "row heading",
           span("key", "Field"),
           span("type", "Type"),
@@ -103,13 +152,6 @@ export function schemaBrowser(schema, address, signal, controls, entry) {
           span("shares", "Type shares"),
         ),
         tree.element,
-        div(
-          "foot",
-          status,
-          span("spring"),
-          button("Expand all", () => tree.foldAll(true), { id: "expand", class: "quiet" }),
-          button("Collapse all", () => tree.foldAll(false), { id: "collapse", class: "quiet" }),
-        ),
       ),
       panel,
     ),
@@ -128,27 +170,30 @@ function ancestors(nodes) {
 
 /**
  * @param {PathNode} node
- * @param {{declared: boolean} & Record<"hiding" | "alerted" | "noted", Set<PathNode | undefined>>} marks
+ * @param {{declared: boolean, stopped: Map<PathNode | undefined, string | undefined>} & Record<"hiding" | "alerted" | "noted", Set<PathNode | undefined>>} marks
  */
-function cells(node, { declared, hiding, alerted, noted }) {
+function cells(node, { declared, hiding, alerted, noted, stopped }) {
   const { row } = node;
   const others = conflicts(row);
   const nullable = row.type !== "null" && row.kinds.some(({ kind }) => kind === "null");
   /** @param {string} classes @param {string} words */
   const mark = (classes, words) => el("span", { class: classes, role: "img", title: words, "aria-label": words });
   return {
+    dimmed: Boolean(stopped.get(node)),
     beside: [
       !node.open && node.children.length > 0 && span("count", number(node.children.length)),
       node.parent && noted.has(node) && mark("noted", "has notes"),
       !declared && others.length > 0 && badge("breaking", "conflict"),
       !node.open && hiding.has(node) && mark("dot breaking", "holds a conflict"),
       alerted.has(node) && badge("warning", "alert"),
+      stopped.get(node) && !stopped.get(node.parent) && badge("plain", "stopped"),
+      row.partition && badge("info", "partition"),
     ],
     cells: [
       span(
         "type",
-        kindName(row.type, row.typeName),
-        [...others, ...(nullable ? ["null"] : [])].map((kind) => [" | ", kindName(kind)]),
+        kindName(row.type, row.declared ?? row.typeName),
+        !row.declared && [...others, ...(nullable ? ["null"] : [])].map((kind) => [" | ", kindName(kind)]),
       ),
       span(
         "presence",

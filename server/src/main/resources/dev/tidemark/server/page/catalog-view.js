@@ -1,5 +1,5 @@
 // The list of topics, crawled tables and subjects.
-import { currentAddress, entryHref, go, href, remember } from "./address.js";
+import { currentAddress, entryHref, go, href, incidentHref, remember } from "./address.js";
 import { get } from "./api.js";
 import { asShown, changeSummary, kindWords } from "./changes.js";
 import { badge, choice, emptyState, failure, links, pageOf, pager, table } from "./controls.js";
@@ -62,7 +62,7 @@ export async function catalogView(address, signal) {
       current: value === type,
     }));
     fill(types, links("Type", "segments", items));
-    fill(list, catalog.total > 0 ? entries(catalog.entries) : nothing(q, type), pager(at, PAGE, catalog.total));
+    fill(list, catalog.total > 0 ? entryTable(catalog.entries) : nothing(q, type), pager(at, PAGE, catalog.total));
   }
 
   const refilter = () => {
@@ -83,12 +83,16 @@ export async function catalogView(address, signal) {
 }
 
 /** @param {Listed[]} listed */
-function entries(listed) {
+export function entryTable(listed) {
   const rows = listed.map((entry) => [
     [
       div(
         "line",
-        el("a", { class: "name", href: entry.version !== undefined && entryHref(entry) }, entry.name),
+        el(
+          "a",
+          { class: "name", href: (entry.version !== undefined || entry.alerts.length > 0) && entryHref(entry) },
+          entry.name,
+        ),
         span("muted small", entry.type),
         entry.state && badge("warning", entry.state),
         noteLabels(entry),
@@ -107,7 +111,7 @@ function entries(listed) {
 /** @param {Listed} entry */
 function latestChange(entry) {
   const { version, change, changes = 0, time: instant } = entry;
-  if (version === undefined) return !entry.problems && span("muted", "No schema of its own");
+  if (version === undefined) return !entry.problems && span("muted", "Split into other topics");
   return [
     div(
       "clip",
@@ -124,13 +128,13 @@ function latestChange(entry) {
   ];
 }
 
-/** @param {Alert[]} open */
+/** @param {Alert[]} open worst first */
 function alerts(open) {
-  const worst = open.find((alert) => alert.severity === "breaking") ?? open[0];
+  const [worst] = open;
   return el(
     "span",
     { class: "line", title: worst.message },
-    badge(worst.severity, kindWords(worst.kind)),
+    el("a", { href: incidentHref(worst) }, badge(worst.severity, kindWords(worst.kind))),
     open.length > 1 && span("muted small", `+${open.length - 1}`),
   );
 }
@@ -143,6 +147,11 @@ function nothing(q, type) {
       el("a", { href: href({ view: "search" }, { q }) }, "Search the fields and notes"),
     );
   }
+  return firstSteps(type);
+}
+
+/** Says how to get the first entries of a type, or of any. @param {string} type */
+export function firstSteps(type) {
   return emptyState(
     type ? `No ${type}s yet` : "Nothing here yet",
     type === "subject"

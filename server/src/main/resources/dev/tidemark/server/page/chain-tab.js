@@ -22,6 +22,8 @@ export async function chainTab(entry, address, signal) {
   /** @type {{version: number, chain: string, steps: StepVerdict[]}} */
   const { version, chain, steps } = await get(`${route}/${encodeName(address.state.chain ?? "latest")}`, {}, signal);
   const declared = parseExactly(chain);
+  /** @type {{from: number, ops: {op: string}[]}[]} */
+  const written = declared.steps;
   return [
     div(
       "toolbar",
@@ -32,7 +34,10 @@ export async function chainTab(entry, address, signal) {
     el(
       "ol",
       { class: "timeline" },
-      steps.map((verdict, i) => step(entry, verdict, declared.steps[i].ops)),
+      // The verdicts are in order of version, and the text is in whichever order it was written.
+      steps.map((verdict) =>
+        step(entry, verdict, written.find(({ from }) => Number(JSON.stringify(from)) === verdict.from)?.ops ?? []),
+      ),
     ),
     textBox(indented(chain), `${entry.name}.chain.json`),
   ];

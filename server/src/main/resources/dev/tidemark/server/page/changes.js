@@ -16,7 +16,7 @@ export function asShown(entry, change) {
   if (entry.type !== "subject") return change;
   const removed = change.kind === "REVERTED" && change.from && !change.to;
   const severity = change.kind === "FIELD_ADDED" ? "added" : removed ? "removed" : "changed";
-  return { ...change, severity, kind: change.kind === "CONFLICT" ? "KIND_ADDED" : change.kind };
+  return { ...change, severity };
 }
 
 /** @param {Change} change */
@@ -52,7 +52,7 @@ export function witnessLine(witness) {
   return witness && el("span", { class: "witness", title: "The first record that showed it" }, place(witness));
 }
 
-/** @param {Change[]} changes @param {(path: string) => string} hrefOf */
+/** @param {Change[]} changes @param {(path: string) => string} [hrefOf] */
 export function changeList(changes, hrefOf) {
   const items = changes.map((change) =>
     el(
@@ -61,7 +61,7 @@ export function changeList(changes, hrefOf) {
       badge(change.severity, change.severity),
       div(
         "what",
-        el("a", { class: "path", href: hrefOf(change.path) }, change.path),
+        el("a", { class: "path", href: hrefOf?.(change.path) }, change.path),
         " ",
         whatHappened(change),
         change.needed !== undefined &&

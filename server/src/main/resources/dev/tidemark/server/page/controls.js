@@ -98,10 +98,15 @@ export function table(headings, rows, classes) {
 
 /** @param {string} title @param {Content} advice @param {string} [commands] */
 export function emptyState(title, advice, commands) {
-  return div("card empty", el("h2", {}, title), el("p", {}, advice), commands && el("pre", {}, commands));
+  return div("card empty", el("h2", {}, title), el("p", {}, advice), commands && el("pre", { tabindex: 0 }, commands));
 }
 
 /** @param {unknown} error */
 export function failure(error) {
   return el("p", { class: "notice breaking", role: "alert" }, error instanceof Error ? error.message : String(error));
+}
+
+/** @param {Content} title @param {Content[]} content */
+export function section(title, ...content) {
+  return el("section", { class: "part" }, el("h2", {}, title), content);
 }

@@ -1,12 +1,13 @@
 // Any two versions, as one coloured tree, and the changes between them with their witnesses.
 import { entryHref, go } from "./address.js";
-import { changeList } from "./changes.js";
-import { badge, emptyState, pageOf, pager, versionChoice } from "./controls.js";
+import { asShown, changeList } from "./changes.js";
+import { badge, emptyState, pageOf, pager, section, versionChoice } from "./controls.js";
 import { div, el, span } from "./dom.js";
 import { overlay, signature } from "./path-diff.js";
 import { linkRows, reveal, showAll } from "./paths.js";
+import { sourceDiff } from "./source-diff.js";
 import { Tree } from "./tree.js";
-import { number } from "./words.js";
+import { number, time } from "./words.js";
 
 const PAGE = 200;
 const SIGNS = { added: "+", removed: "−", changed: "~" };
@@ -14,17 +15,21 @@ const SIGNS = { added: "+", removed: "−", changed: "~" };
 /** @type {Tab} */
 export async function diffTab(entry, address) {
   const { versions } = entry;
-  const to = Number(address.state.to ?? address.state.version ?? versions.at(-1));
-  const from = Number(address.state.from ?? versions.findLast((version) => version < to) ?? to);
   if (versions.length === 1) {
     return emptyState("There is only one version", "A diff will be here once the schema has changed.");
   }
+  const { at, to: chosen = address.state.version } = address.state;
+  const declared = entry.type === "subject";
+  /** @type {Paths} */
+  const after = await entry.get("paths", chosen ? { version: chosen } : { at });
+  const to = after.version;
+  const from = Number(address.state.from ?? versions.findLast((version) => version < to) ?? to);
   const whole = address.state.show === "all";
-  /** @type {[Paths, Paths, {total: number, changes: Change[]} | false]} */
-  const [before, after, listed] = await Promise.all([
+  /** @type {[Paths, {total: number, changes: Change[]} | false, Content]} */
+  const [before, listed, sources] = await Promise.all([
     entry.get("paths", { version: from }),
-    entry.get("paths", { version: to }),
-    entry.type !== "subject" && from < to && entry.get("changes", { from, to, ...pageOf(address, PAGE) }),
+    from < to && entry.get("changes", { from, to, ...pageOf(address, PAGE) }),
+    declared && from !== to && sourceDiff(entry, from, to),
   ]);
   const nodes = overlay(linkRows(before.rows)[0], linkRows(after.rows)[0]);
   // What lies inside an added or a removed field is no change of its own.
@@ -32,8 +37,9 @@ export async function diffTab(entry, address) {
 
   const toolbar = div(
     "toolbar",
-    versionChoice("from", "From", entry, from, (chosen) => go({ from: chosen, to, page: "" })),
-    versionChoice("to", "To", entry, to, (chosen) => go({ from, to: chosen, page: "" })),
+    versionChoice("from", "From", entry, from, (version) => go({ from: version, page: "" })),
+    versionChoice("to", "To", entry, to, (version) => go({ from, to: version, at: "", version: "", page: "" })),
+    at && !chosen && span("muted", "as of ", time(at)),
     Object.keys(SIGNS).map((change) => {
       const many = changed.filter((node) => node.change === change).length;
       return many > 0 && badge(change, `${number(many)} ${change}`);
@@ -46,30 +52,29 @@ export async function diffTab(entry, address) {
       "Show unchanged fields",
     ),
   );
-  if (changed.length === 0 && !whole) {
-    const advice =
-      entry.type === "subject" && from !== to ? " Their sources can still differ in defaults, symbols or limits." : "";
-    return [
-      toolbar,
-      emptyState("No difference", `Versions ${from} and ${to} have the same fields and types.${advice}`),
-    ];
-  }
   return [
     toolbar,
-    div(
-      "card schema diff",
-      div("row heading", span("key", "Field"), span("side", `Version ${from}`), span("side", `Version ${to}`)),
-      treeOf(nodes, changed, whole),
-    ),
+    changed.length > 0 || whole
+      ? div(
+          "card schema diff",
+          div("row heading", span("key", "Field"), span("side", `Version ${from}`), span("side", `Version ${to}`)),
+          treeOf(nodes, changed, whole),
+        )
+      : !sources && emptyState("No difference", `Versions ${from} and ${to} have the same fields and types.`),
     listed &&
-      listed.total > 0 && [
-        el("h2", { class: "section" }, "Changes, and the first record that showed each"),
+      listed.total > 0 &&
+      section(
+        declared ? "Changes, worst first" : "Changes, worst first, and the first record that showed each",
         div(
           "card",
-          changeList(listed.changes, (path) => entryHref(entry, "", { version: to, path })),
+          changeList(
+            listed.changes.map((change) => asShown(entry, change)),
+            (path) => entryHref(entry, "", { version: to, path }),
+          ),
         ),
         pager(address, PAGE, listed.total),
-      ],
+      ),
+    sources && section("In the source", sources),
   ];
 }
 

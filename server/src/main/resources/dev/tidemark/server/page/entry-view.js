@@ -1,45 +1,60 @@
-// The frame of one topic, table or subject: its name, notes and alerts, and its tabs.
+// The frame of one topic, table or subject: its name, notes, incidents and pulse, and its tabs.
+import { activityTab, pulse } from "./activity.js";
 import { entryHref } from "./address.js";
-import { get } from "./api.js";
+import { partsOf } from "./api.js";
 import { chainTab } from "./chain-tab.js";
-import { changeList, kindWords, witnessLine } from "./changes.js";
+import { changeList, kindWords } from "./changes.js";
 import { badge, failure, links } from "./controls.js";
 import { diffTab } from "./diff-tab.js";
 import { code, div, el, span } from "./dom.js";
 import { exportTab, sourceTab } from "./export-tab.js";
 import { historyTab } from "./history-tab.js";
+import { incidentList, incidentsTab } from "./incidents.js";
 import { newsBox } from "./news.js";
 import { noteBox, readNotes } from "./notes.js";
 import { schemaTab } from "./schema-tab.js";
+import { splitLinks } from "./split-links.js";
 import { count, time } from "./words.js";
 
-const ALERTS_IN_SIGHT = 2;
+const INCIDENTS_IN_SIGHT = 2;
 
-/** @type {[id: string, title: string, tab: Tab, only?: string][]} */
+/** @typedef {(entry: Entry) => boolean} Test */
+/** @type {Test} */
+const hasSchema = ({ versions }) => versions.length > 0;
+/** @type {Test} */
+const isSubject = ({ type }) => type === "subject";
+
+/** @type {[id: string, title: string, tab: Tab, applies: Test][]} */
 const TABS = [
-  ["", "Schema", schemaTab],
-  ["history", "History", historyTab],
-  ["diff", "Diff", diffTab],
-  ["export", "Export", exportTab, "topic"],
-  ["source", "Source", sourceTab, "subject"],
-  ["chain", "Upcasters", chainTab, "subject"],
+  ["", "Schema", schemaTab, hasSchema],
+  ["activity", "Activity", activityTab, ({ type }) => type === "topic"],
+  ["incidents", "Incidents", incidentsTab, (entry) => !isSubject(entry)],
+  ["history", "History", historyTab, hasSchema],
+  ["diff", "Diff", diffTab, hasSchema],
+  ["export", "Export", exportTab, (entry) => hasSchema(entry) && !isSubject(entry)],
+  ["source", "Source", sourceTab, isSubject],
+  ["chain", "Upcasters", chainTab, isSubject],
 ];
 
 /** @type {View} */
 export async function entryView(address, signal) {
   const { view, name } = address;
-  /** @type {Entry["get"]} */
-  const getPart = (part, query) => get(`ui/data/${view}/${part}`, { ...query, name }, signal);
+  const getPart = partsOf(view, name, signal);
   const summary = await getPart("summary", {});
   /** @type {unknown[]} */
   const problems = [...(summary.problems ?? [])];
-  // Without its notes a topic can still be looked at, and offers none to edit.
-  const notes =
-    view === "topic" ? await readNotes(name, signal).catch((error) => void problems.push(error)) : undefined;
+  // Without its notes or its activity a topic can still be looked at.
+  /** @param {unknown} error */
+  const report = (error) => void problems.push(error instanceof Error ? error.message : error);
+  const [notes, activity] = await Promise.all([
+    view === "topic" && hasSchema(summary) ? readNotes(name, signal).catch(report) : undefined,
+    view === "topic" ? getPart("activity", {}).catch(report) : undefined,
+  ]);
+  problems.push(...(activity?.problems ?? []));
   /** @type {Entry} */
-  const entry = { alerts: [], pending: [], ...summary, notes, get: getPart };
+  const entry = { incidents: [], pending: [], ...summary, notes, activity, get: getPart };
 
-  const tabs = TABS.filter(([, , , only = view]) => only === view);
+  const tabs = TABS.filter(([, , , applies]) => applies(entry));
   const shown = tabs.find(([id]) => id === address.tab) ?? tabs[0];
   const { version, at } = address.state;
   const items = tabs.map(([id, text]) => ({
@@ -50,9 +65,11 @@ export async function entryView(address, signal) {
   }));
   return [
     div("title", el("h1", { class: "name" }, name), badge("plain", entry.type), facts(entry, Boolean(version || at))),
-    problems.map(failure),
+    [...new Set(problems)].map(failure),
     entry.notes && noteBox(entry, "$"),
-    alerts(entry),
+    openIncidents(entry),
+    entry.activity && pulse(entry.activity),
+    splitLinks(entry),
     pending(entry),
     strayNotes(entry),
     links("Views", "tabs", items),
@@ -62,18 +79,16 @@ export async function entryView(address, signal) {
 }
 
 /** @param {Entry} shown @param {Pick<Entry, "versions"> & Partial<Entry>} now */
-function news(shown, { versions, alerts = [] }) {
+function news(shown, { versions, incidents = [] }) {
   if (String(versions) !== String(shown.versions)) return `The latest version is now ${versions.at(-1)}.`;
-  /** @param {Alert[]} open */
-  const incidents = (open) => String(open.map((alert) => alert.incident));
-  return incidents(alerts) !== incidents(shown.alerts) && "The open alerts have changed.";
+  return JSON.stringify(incidents) !== JSON.stringify(shown.incidents) && "The open incidents have changed.";
 }
 
 /** @param {Entry} entry @param {boolean} showsChosen whether the tab below may show another version */
 function facts({ versions, time: instant, location, state, schemaType, level }, showsChosen) {
   return div(
     "facts",
-    span("", `${showsChosen ? "Latest: version" : "Version"} ${versions.at(-1)}`),
+    versions.length > 0 && span("", `${showsChosen ? "Latest: version" : "Version"} ${versions.at(-1)}`),
     instant && span("", time(instant)),
     location && span("", code(location)),
     state && span("", badge("warning", state)),
@@ -83,31 +98,12 @@ function facts({ versions, time: instant, location, state, schemaType, level }, 
 }
 
 /** @param {Entry} entry */
-function alerts(entry) {
-  const notices = entry.alerts.map((alert) =>
-    div(
-      `notice alert ${alert.severity}`,
-      el("strong", {}, kindWords(alert.kind)),
-      div(
-        "what",
-        alert.message,
-        div(
-          "muted small",
-          `Incident ${alert.incident} since `,
-          time(alert.since ?? alert.time),
-          alert.producer !== undefined && [" · producer ", code(alert.producer)],
-          alert.owners && ` · owned by ${alert.owners.join(", ")}`,
-          alert.witness && " · ",
-          witnessLine(alert.witness),
-        ),
-      ),
-      alert.path && el("a", { href: entryHref(entry, "", { path: alert.path }) }, "Show field"),
-    ),
-  );
-  const rest = notices.slice(ALERTS_IN_SIGHT);
+function openIncidents({ incidents }) {
+  const rest = incidents.slice(INCIDENTS_IN_SIGHT);
   return [
-    notices.slice(0, ALERTS_IN_SIGHT),
-    rest.length > 0 && el("details", {}, el("summary", {}, count(rest.length, "more open alert")), rest),
+    incidents.length > 0 && incidentList(incidents.slice(0, INCIDENTS_IN_SIGHT), false),
+    rest.length > 0 &&
+      el("details", {}, el("summary", {}, count(rest.length, "more incident")), incidentList(rest, false)),
   ];
 }
 

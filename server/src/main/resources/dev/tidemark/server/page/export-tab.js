@@ -2,7 +2,8 @@
 import { currentAddress, entryHref, go, href } from "./address.js";
 import { failure, links, versionChoice } from "./controls.js";
 import { div, el, span } from "./dom.js";
-import { indented, textBox } from "./text-box.js";
+import { sourceText } from "./source-diff.js";
+import { textBox } from "./text-box.js";
 import { count } from "./words.js";
 
 const MOST_WARNINGS = 200;
@@ -11,6 +12,7 @@ const MOST_WARNINGS = 200;
 const FORMATS = new Map([
   ["json-schema", ["JSON Schema", "schema.json"]],
   ["avro", ["Avro", "avsc"]],
+  ["protobuf", ["Protobuf", "proto"]],
   ["hive", ["Hive", "sql"]],
   ["spark", ["Spark", "ddl"]],
   ["tree", ["Tree", "txt"]],
@@ -48,13 +50,8 @@ export async function exportTab(entry, address) {
 /** @type {Tab} */
 export async function sourceTab(entry, address) {
   /** @type {Source} */
-  const {
-    version,
-    id,
-    schema,
-    schemaType,
-    references = [],
-  } = await entry.get("source", { version: address.state.version });
+  const source = await entry.get("source", { version: address.state.version });
+  const { version, id, schemaType = "AVRO", references = [] } = source;
   const referred = references.map((reference) =>
     el(
       "a",
@@ -69,7 +66,10 @@ export async function sourceTab(entry, address) {
       span("muted", `id ${id}`),
       referred.length > 0 && [span("muted", "refers to"), referred],
     ),
-    textBox(indented(schema), `${entry.name}.${schemaType === "JSON" ? "schema.json" : "avsc"}`),
+    textBox(
+      sourceText(source),
+      `${entry.name}.${FORMATS.get(schemaType === "JSON" ? "json-schema" : schemaType.toLowerCase())?.[1] ?? "txt"}`,
+    ),
   ];
 }
 

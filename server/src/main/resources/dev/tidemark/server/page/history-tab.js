@@ -1,8 +1,10 @@
 // The timeline of versions, newest first.
+import { revertButton } from "./actions.js";
 import { entryHref } from "./address.js";
 import { asShown, changeList, kindWords } from "./changes.js";
-import { badge, pageOf, pager } from "./controls.js";
-import { div, el, span } from "./dom.js";
+import { badge, failure, pageOf, pager } from "./controls.js";
+import { div, el, fill, span } from "./dom.js";
+import { sourceDiff } from "./source-diff.js";
 import { count, time } from "./words.js";
 
 const PAGE = 20;
@@ -29,7 +31,6 @@ function step(
   const changes = listed.map((change) => asShown(entry, change));
   const first = version === entry.versions[0];
   const severity = ["breaking", "warning"].find((level) => changes.some((change) => change.severity === level));
-  const unlisted = changesHidden ? "It refers to a subject that you may not read." : "No field or type changed.";
   const diff = entryHref(entry, "diff", { to: version });
   return el(
     "li",
@@ -44,15 +45,30 @@ function step(
       span("spring"),
       !first && compatibility && span("muted small", verdict(compatibility)),
       !first && el("a", { href: diff }, "Diff"),
+      entry.mayWrite && version !== entry.versions.at(-1) && revertButton(entry, version),
     ),
     changes.length === 0
-      ? el("p", { class: "muted" }, first ? "The first schema." : unlisted)
+      ? withoutChanges(entry, version, changesHidden)
       : div(
           "card",
           changeList(changes, (path) => entryHref(entry, "", { version, path })),
         ),
-    changesOmitted !== undefined && el("p", {}, el("a", { href: diff }, `and ${count(changesOmitted, "more change")}`)),
+    changesOmitted !== undefined &&
+      el("p", {}, el("a", { href: diff }, `See all ${count(changes.length + changesOmitted, "change")}`)),
   );
+}
+
+/** @param {Entry} entry @param {number} version @param {boolean} [hidden] */
+function withoutChanges(entry, version, hidden) {
+  const before = entry.versions.findLast((each) => each < version);
+  if (before === undefined) return el("p", { class: "muted" }, "The first schema.");
+  if (hidden) return el("p", { class: "muted" }, "It refers to a subject that you may not read.");
+  if (entry.type !== "subject") return el("p", { class: "muted" }, "No field or type changed.");
+  const box = div("");
+  sourceDiff(entry, before, version)
+    .catch(failure)
+    .then((lines) => fill(box, lines));
+  return box;
 }
 
 /** @param {NonNullable<Version["compatibility"]>} compatibility */

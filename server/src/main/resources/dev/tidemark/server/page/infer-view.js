@@ -4,7 +4,6 @@ import { get, send } from "./api.js";
 import { schemaBrowser } from "./browser.js";
 import { button, emptyState, failure } from "./controls.js";
 import { code, div, el, fill, settled, span } from "./dom.js";
-import { foreignCompression, readRecords } from "./records-file.js";
 import { count, number } from "./words.js";
 
 /** Kept while the page is open, and never in its address: records can be private. */
@@ -27,15 +26,26 @@ export async function inferView(_, signal) {
   /** @param {Blob} given @param {string} name @returns {Promise<Content>} */
   async function describe(given, name) {
     if (given.size === 0) return name ? failure(`${name} is empty.`) : "";
-    const compression = name && (await foreignCompression(given).catch(() => undefined));
-    if (compression)
-      return leftToCommand(`${name} is packed with ${compression}, and this page unpacks only gzip`, "FILE");
-    const read = await readRecords(given, mostBytes).catch(() => undefined);
-    if (!read) return leftToCommand(`The browser cannot read or unpack ${name}`, "FILE");
+    // The last result must not pass for this file's. That of typed text stays until the next, so that it does not flicker.
+    if (name)
+      fill(
+        result,
+        el(
+          "div",
+          { class: "card padded", role: "status" },
+          `Reading ${name}`,
+          el("progress", { "aria-label": "Reading" }),
+        ),
+      );
     /** @type {Inferred} */
-    const inferred = await send("POST", "ui/data/infer", {}, read.body);
+    const inferred = await send(
+      "POST",
+      "ui/data/infer",
+      { file: name, cut: String(given.size > mostBytes) },
+      given.slice(0, mostBytes),
+    );
     return [
-      !read.whole && onlyTheStart(read.body.size),
+      inferred.onlyBytes !== undefined && onlyTheStart(inferred.onlyBytes),
       (inferred.rejected > 0 || inferred.gaps.length > 0) && rejections(inferred),
       inferred.records
         ? schemaBrowser(inferred, currentAddress(), signal, el("h2", {}, name ? `The schema of ${name}` : "Its schema"))

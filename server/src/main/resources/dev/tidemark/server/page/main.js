@@ -5,12 +5,16 @@ import { catalogView } from "./catalog-view.js";
 import { emptyState, failure } from "./controls.js";
 import { el, fill, settled } from "./dom.js";
 import { entryView } from "./entry-view.js";
+import { homeView } from "./home-view.js";
+import { incidentView } from "./incident-view.js";
 import { inferView } from "./infer-view.js";
 import { searchView } from "./search-view.js";
 
 /** @type {Map<string, View>} */
 const VIEWS = new Map([
-  ["", catalogView],
+  ["", homeView],
+  ["catalog", catalogView],
+  ["incident", incidentView],
   ["search", searchView],
   ["topic", entryView],
   ["subject", entryView],
@@ -30,7 +34,7 @@ async function show(movesFocus) {
   const content = await build(signal).catch((error) => [
     el("h1", {}, "This cannot be shown"),
     failure(error),
-    el("p", {}, el("a", { href: "#/" }, "Back to the catalog")),
+    el("p", {}, el("a", { href: "#/catalog" }, "Open the catalog")),
   ]);
   if (signal.aborted) return;
 
@@ -58,13 +62,21 @@ function keepPlace({ target }) {
 /** @param {AbortSignal} signal @returns {Promise<Content>} */
 async function build(signal) {
   const address = currentAddress();
-  document.getElementById("to-catalog")?.setAttribute("aria-current", String(address.view !== "infer"));
-  document.getElementById("to-infer")?.setAttribute("aria-current", String(address.view === "infer"));
+  // The catalog's filters used to be those of the first page, and people have kept such addresses.
+  if (!address.view && ["q", "type", "sort"].some((key) => key in address.state)) {
+    address.view = "catalog";
+    history.replaceState(history.state, "", href(address));
+  }
+  const section = address.view === "infer" ? "infer" : ["", "incident"].includes(address.view) ? "home" : "catalog";
+  for (const link of document.querySelectorAll(".top nav a")) link.ariaCurrent = String(link.id === `to-${section}`);
   if (!typed) search.value = address.view === "search" ? (address.state.q ?? "") : "";
   const view = VIEWS.get(address.view);
   return view
     ? view(address, signal)
-    : [el("h1", {}, "Not found"), emptyState("There is no such page", el("a", { href: "#/" }, "Open the catalog"))];
+    : [
+        el("h1", {}, "Not found"),
+        emptyState("There is no such page", el("a", { href: "#/catalog" }, "Open the catalog")),
+      ];
 }
 
 async function showUser() {
@@ -102,12 +114,13 @@ search.addEventListener("keydown", (event) => {
 });
 addEventListener("keydown", (event) => {
   const writing = event.target instanceof Element && event.target.matches("input, textarea, select");
-  if (event.key === "/" && !writing && !event.ctrlKey && !event.metaKey) {
+  if (event.key === "/" && !writing && !document.querySelector("dialog[open]") && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     search.focus();
     search.select();
   }
 });
+document.getElementById("skip")?.addEventListener("click", () => main.focus());
 main.addEventListener("click", keepPlace);
 main.addEventListener("refresh", () => show(true));
 addEventListener("hashchange", () => show(true));

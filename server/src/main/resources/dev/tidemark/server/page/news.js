@@ -3,12 +3,13 @@ import { button } from "./controls.js";
 import { div, el, fill } from "./dom.js";
 
 const PAUSE_MILLIS = 15_000;
+const SOON_MILLIS = 3000;
 
 /**
  * Asks now and then while the page is in sight, until there is news or the view is left.
- * @param {() => Promise<string | false>} ask @param {AbortSignal} signal
+ * @param {() => Promise<string | false>} ask @param {AbortSignal} signal @param {boolean} soon whether to ask early once
  */
-export function newsBox(ask, signal) {
+export function newsBox(ask, signal, soon = false) {
   const box = el("div", { class: "news", "aria-live": "polite" });
   const refresh = () => box.dispatchEvent(new Event("refresh", { bubbles: true }));
   let asking = false;
@@ -24,7 +25,11 @@ export function newsBox(ask, signal) {
 
   if (!signal.aborted) {
     const timer = setInterval(look, PAUSE_MILLIS);
-    signal.addEventListener("abort", () => clearInterval(timer));
+    const early = soon ? setTimeout(look, SOON_MILLIS) : undefined;
+    signal.addEventListener("abort", () => {
+      clearInterval(timer);
+      clearTimeout(early);
+    });
     document.addEventListener("visibilitychange", look, { signal });
   }
   return box;

@@ -1,12 +1,15 @@
 // Shows and edits the description, owners and tags of a topic or a field.
-import { encodeName, href } from "./address.js";
-import { get, Refusal, send } from "./api.js";
+import { href } from "./address.js";
+import { get, Refusal, send, topicRoute } from "./api.js";
 import { button, failure } from "./controls.js";
 import { div, el, fill, span } from "./dom.js";
 import { time } from "./words.js";
 
 /** Forms that are open, so that a look at another field or tab loses no text. @type {Map<string, Note>} */
 const drafts = new Map();
+
+/** For each draft that was refused, the note that somebody else had saved, or null if they removed it. @type {Map<string, Note | null>} */
+const rivals = new Map();
 
 /** The keys of the notes that are on their way to the server. @type {Set<string>} */
 const saving = new Set();
@@ -17,12 +20,12 @@ addEventListener("beforeunload", (event) => {
 
 /** @param {string} topic */
 function routeOf(topic) {
-  return `api/v1/topics/${encodeName(topic)}/notes`;
+  return `${topicRoute(topic)}/notes`;
 }
 
 /** Returns nothing for the two names that a browser cannot put in a path. @param {string} topic @param {AbortSignal} [signal] */
 export async function readNotes(topic, signal) {
-  if (topic === "." || topic === "..") return undefined;
+  if (!topicRoute(topic)) return undefined;
   /** @type {Note[]} */
   const notes = await get(routeOf(topic), {}, signal);
   return new Map(notes.map((note) => [note.path, note]));
@@ -35,9 +38,12 @@ function wordsOf({ description, owners = [], tags = [] }) {
 
 /** @param {Partial<Note>} note */
 export function noteLabels({ owners = [], tags = [] }) {
-  /** @param {string} kind @param {string} q */
-  const label = (kind, q) => el("a", { class: `label ${kind}`, title: kind, href: href({ view: "search" }, { q }) }, q);
-  return [owners.map((owner) => label("owner", owner)), tags.map((tag) => label("tag", tag))];
+  /** @param {string} kind @param {string} mark @param {string} text */
+  const label = (kind, mark, text) => {
+    const bare = text.startsWith(mark) ? text.slice(1) : text;
+    return el("a", { class: `label ${kind}`, title: kind, href: href({ view: "search" }, { q: mark + bare }) }, bare);
+  };
+  return [owners.map((owner) => label("owner", "@", owner)), tags.map((tag) => label("tag", "#", tag))];
 }
 
 /** @param {Entry} entry @param {string} path @param {() => void} [onSaved] */
@@ -50,6 +56,7 @@ export function noteBox(entry, path, onSaved) {
     const open = () => {
       edit({ path, ...note });
       box.querySelector("textarea")?.focus();
+      box.scrollIntoView({ block: "nearest" });
     };
     fill(
       box,
@@ -65,6 +72,7 @@ export function noteBox(entry, path, onSaved) {
 
   function close() {
     drafts.delete(key);
+    rivals.delete(key);
     show();
     box.querySelector("button")?.focus();
   }
@@ -79,6 +87,7 @@ export function noteBox(entry, path, onSaved) {
       const saved = await send("PUT", routeOf(entry.name), { path }, body, unchanged);
       if (wordsOf(saved)) entry.notes?.set(path, saved);
       else entry.notes?.delete(path);
+      rivals.delete(key);
       draft.etag = entry.notes?.get(path)?.etag;
       // What was typed meanwhile stays in the form, for the next save.
       if (bodyOf(drafts.get(key) ?? draft) === body) close();
@@ -93,10 +102,12 @@ export function noteBox(entry, path, onSaved) {
 
   /** Replacing has a button of its own, so that no repeated click or key does it. @param {Note} draft @param {Note} [theirs] */
   function offerToReplace(draft, theirs) {
+    drafts.set(key, drafts.get(key) ?? draft);
+    rivals.set(key, theirs ?? null);
     const theirEdit = theirs ? `changed this note to “${wordsOf(theirs)}”` : "removed this note";
     const replace = el("button", { type: "button" }, "Replace their note");
     replace.addEventListener("click", (event) => event.detail < 2 && save(draft, theirs?.etag));
-    tell(box, failure(`Not saved: ${theirs?.author ?? "somebody"} has just ${theirEdit}.`), replace);
+    tell(box, failure(`Not saved: ${theirs?.author ?? "somebody"} has meanwhile ${theirEdit}.`), replace);
   }
 
   /** @param {Note} draft @param {string | undefined} etag */
@@ -119,6 +130,7 @@ export function noteBox(entry, path, onSaved) {
     const keep = () => drafts.set(key, draft);
     const submit = () => save(draft, draft.etag);
     fill(box, noteForm(draft, keep, submit, close));
+    if (rivals.has(key)) offerToReplace(draft, rivals.get(key) ?? undefined);
   }
 
   const draft = drafts.get(key);
@@ -155,7 +167,10 @@ function noteForm(draft, keep, save, cancel) {
     save();
   });
   form.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") cancel();
+    if (event.key === "Escape") {
+      event.preventDefault();
+      cancel();
+    }
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
       // The key would also press a button that has the focus.
       event.preventDefault();

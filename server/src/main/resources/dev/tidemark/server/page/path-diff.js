@@ -4,7 +4,10 @@ import { addNode } from "./paths.js";
 /** Describes all that a diff compares at one path. @param {Row} row */
 export function signature(row) {
   const others = row.kinds.map(({ kind }) => kind).filter((kind) => kind !== row.type);
-  return [row.typeName ?? row.type, ...others.toReversed()].join(" | ") + (row.required === false ? ", optional" : "");
+  return (
+    (row.declared ?? [row.typeName ?? row.type, ...others.toReversed()].join(" | ")) +
+    (row.required === false ? ", optional" : "")
+  );
 }
 
 /** @param {PathNode} oldRoot @param {PathNode} newRoot */

@@ -92,7 +92,7 @@ export function reveal(node) {
 
 /** @param {Row} row */
 export function conflicts(row) {
-  return row.kinds.filter((kind) => kind.conflict).map((kind) => kind.kind);
+  return row.kinds.filter((kind) => kind.misfit).map((kind) => kind.kind);
 }
 
 /** Lists the nodes that are in sight, each with its place among its siblings. @param {PathNode} root */

@@ -8,7 +8,7 @@ import { kindName } from "./shares.js";
 import { count } from "./words.js";
 
 const PAGE = 50;
-const ADVICE = "Type a field's name, a path such as customer.id, or words from a description, an owner or a tag.";
+const ADVICE = "Type words from names or notes, a path such as customer.id, a #tag or an @owner.";
 
 /** @type {View} */
 export async function searchView(address, signal) {
@@ -39,8 +39,6 @@ export async function searchView(address, signal) {
 
 /** @param {string} text @param {string} q @returns {Content} */
 function marked(text, q) {
-  const lower = text.toLowerCase();
-  const at = lower.length === text.length ? lower.lastIndexOf(q.toLowerCase()) : -1;
-  const end = at + q.length;
-  return at < 0 ? text : [text.slice(0, at), el("mark", {}, text.slice(at, end)), text.slice(end)];
+  const words = [q, ...q.split(/\s+/)].map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return text.split(new RegExp(`(${words.join("|")})`, "i")).map((part, i) => (i % 2 ? el("mark", {}, part) : part));
 }

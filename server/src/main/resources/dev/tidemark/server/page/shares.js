@@ -19,9 +19,20 @@ function part(classes, share) {
   return share > 0 && element;
 }
 
+/** @param {[classes: string, share: number][]} parts */
+export function shareBar(parts) {
+  return span(
+    "bar",
+    parts.map(([classes, share]) => part(classes, share)),
+  );
+}
+
 /** @param {number} share */
 export function presenceBar(share) {
-  return span("bar", part(share < 1 ? "present" : "present always", share), part("absent", 1 - share));
+  return shareBar([
+    [share < 1 ? "present" : "present always", share],
+    ["absent", 1 - share],
+  ]);
 }
 
 /** @param {Row} row */

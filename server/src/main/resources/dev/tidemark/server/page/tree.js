@@ -3,7 +3,6 @@
 import { div, el, span } from "./dom.js";
 import { reveal, unfolded } from "./paths.js";
 
-const LINE_HEIGHT = 28;
 const SPARE_LINES = 10;
 const DEEPEST_INDENT = 14;
 const TYPING_PAUSE_MILLIS = 700;
@@ -12,6 +11,9 @@ export class Tree {
   #nodes;
   #cells;
   #onSelect;
+  #onOpen;
+  /** A finger needs more room than a pointer. */
+  #lineHeight = matchMedia("(pointer: coarse), (max-width: 760px)").matches ? 40 : 28;
   #canvas = div("canvas");
   /** @type {ReturnType<typeof unfolded>} */
   #lines = [];
@@ -22,9 +24,11 @@ export class Tree {
 
   /**
    * @param {string} label @param {PathNode[]} nodes
-   * @param {(node: PathNode) => {beside?: Content, cells: Content}} cells @param {(node: PathNode) => void} onSelect
+   * @param {(node: PathNode) => {beside?: Content, cells: Content, dimmed?: boolean}} cells @param {(node: PathNode) => void} onSelect
+   * @param {(byKey: boolean) => void} onOpen is told when the details of the selected node are asked for
    */
-  constructor(label, nodes, cells, onSelect) {
+  constructor(label, nodes, cells, onSelect, onOpen = () => {}) {
+    this.#onOpen = onOpen;
     this.#nodes = nodes;
     this.#cells = cells;
     this.#onSelect = onSelect;
@@ -34,7 +38,7 @@ export class Tree {
       { id: "tree", class: "tree", role: "tree", tabindex: 0, "aria-label": label },
       this.#canvas,
     );
-    this.element.style.setProperty("--line", `${LINE_HEIGHT}px`);
+    this.element.style.setProperty("--line", `${this.#lineHeight}px`);
     this.element.addEventListener("scroll", () => this.#draw());
     this.element.addEventListener("keydown", (event) => this.#press(event));
     // Not the click, which is lost if its line is drawn anew between the press and the release.
@@ -59,7 +63,7 @@ export class Tree {
     let node = this.selected;
     while (node.parent && !inSight.has(node)) node = node.parent;
     this.#at = inSight.get(node) ?? 0;
-    this.#canvas.style.height = `${this.#lines.length * LINE_HEIGHT}px`;
+    this.#canvas.style.height = `${this.#lines.length * this.#lineHeight}px`;
     this.#select(this.#at);
   }
 
@@ -70,9 +74,9 @@ export class Tree {
   }
 
   #draw() {
-    const top = Math.floor(this.element.scrollTop / LINE_HEIGHT);
+    const top = Math.floor(this.element.scrollTop / this.#lineHeight);
     const from = Math.max(0, top - SPARE_LINES);
-    const to = Math.min(this.#lines.length, top + Math.ceil(innerHeight / LINE_HEIGHT) + SPARE_LINES);
+    const to = Math.min(this.#lines.length, top + Math.ceil(innerHeight / this.#lineHeight) + SPARE_LINES);
     const wanted = Array.from({ length: Math.max(0, to - from) }, (_, i) => from + i);
     // A screen reader needs the selected line even when it has scrolled away.
     if (this.#at < from) wanted.unshift(this.#at);
@@ -98,12 +102,12 @@ export class Tree {
   /** @param {number} i */
   #line(i) {
     const { node, position, siblings } = this.#lines[i];
-    const { beside, cells } = this.#cells(node);
+    const { beside, cells, dimmed } = this.#cells(node);
     const line = el(
       "div",
       {
         id: `node-${node.index}`,
-        class: `row ${node.change ?? ""}`,
+        class: `row ${node.change ?? (dimmed ? "dimmed" : "")}`,
         role: "treeitem",
         "data-line": i,
         "aria-level": node.depth + 1,
@@ -121,7 +125,7 @@ export class Tree {
       ),
       cells,
     );
-    line.style.top = `${i * LINE_HEIGHT}px`;
+    line.style.top = `${i * this.#lineHeight}px`;
     line.style.setProperty("--depth", `${Math.min(node.depth, DEEPEST_INDENT)}`);
     return line;
   }
@@ -137,12 +141,12 @@ export class Tree {
 
   /** @param {number} margin how far past the edge a line that was out of sight is brought */
   #scrollToSelected(margin = 0) {
-    const top = this.#at * LINE_HEIGHT;
+    const top = this.#at * this.#lineHeight;
     const { scrollTop, clientHeight } = this.element;
     if (top < scrollTop) this.element.scrollTop = top - margin;
-    else if (top + LINE_HEIGHT > scrollTop + clientHeight)
-      this.element.scrollTop = top + LINE_HEIGHT - clientHeight + margin;
-    this.element.classList.toggle("scrolls", this.#lines.length * LINE_HEIGHT > clientHeight);
+    else if (top + this.#lineHeight > scrollTop + clientHeight)
+      this.element.scrollTop = top + this.#lineHeight - clientHeight + margin;
+    this.element.classList.toggle("scrolls", this.#lines.length * this.#lineHeight > clientHeight);
     this.#draw();
   }
 
@@ -161,7 +165,8 @@ export class Tree {
     event.preventDefault();
     this.element.focus({ preventScroll: true, focusVisible: false });
     this.#select(Number(line.getAttribute("data-line")));
-    if (target.matches(".twist") || detail === 2) this.#fold([this.selected], !this.selected.open);
+    if (target.matches("[aria-expanded] .twist") || detail === 2) this.#fold([this.selected], !this.selected.open);
+    else this.#onOpen(false);
   }
 
   /** @param {KeyboardEvent} event */
@@ -169,7 +174,7 @@ export class Tree {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const node = this.selected;
     const folds = node.children.length > 0;
-    const page = Math.max(1, Math.floor(this.element.clientHeight / LINE_HEIGHT) - 1);
+    const page = Math.max(1, Math.floor(this.element.clientHeight / this.#lineHeight) - 1);
     const toggle = () => this.#fold([node], !node.open);
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
@@ -182,7 +187,7 @@ export class Tree {
       ArrowRight: () => folds && (node.open ? this.#select(this.#at + 1) : toggle()),
       ArrowLeft: () =>
         folds && node.open ? toggle() : this.#select(this.#lines.findIndex((line) => line.node === node.parent)),
-      Enter: toggle,
+      Enter: folds ? toggle : () => this.#onOpen(true),
       " ": toggle,
       "*": () => this.#fold(node.parent?.children ?? [node], true),
     };

@@ -37,3 +37,34 @@ export function place({ source, line, partition, offset, sender = {} }) {
   // Line 0 names a whole file.
   return [source, ...(line === 0 ? [] : [where]), ...details].join(", ");
 }
+
+/** @type {[millis: number, unit: string][]} */
+const UNITS = [
+  [86_400_000, "day"],
+  [3_600_000, "hour"],
+  [60_000, "minute"],
+];
+
+/** Says a length of time in its largest unit that leaves at least two. @param {number} millis */
+export function duration(millis) {
+  const [size, unit] = UNITS.find(([size]) => millis >= 2 * size) ?? [1000, "second"];
+  return count(Math.floor(millis / size), unit);
+}
+
+/** Shows how far an instant is from now, with the time itself as its tip. @param {string} instant */
+export function ago(instant) {
+  const millis = Date.now() - Date.parse(instant);
+  const words =
+    Math.abs(millis) < 10_000 ? "just now" : millis > 0 ? `${duration(millis)} ago` : `in ${duration(-millis)}`;
+  return el("time", { datetime: instant, title: time(instant).textContent }, words);
+}
+
+/** Rounds a rate to the digits that it can be trusted to. @param {number} value */
+export function about(value) {
+  return number(Number(value.toPrecision(value < 100 ? 2 : 3)));
+}
+
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

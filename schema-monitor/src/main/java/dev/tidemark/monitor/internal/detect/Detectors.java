@@ -1,11 +1,5 @@
 package dev.tidemark.monitor.internal.detect;
 
-import java.util.Map;
-import dev.tidemark.status.Mute;
-import java.util.Optional;
-import dev.tidemark.status.PathPeriod;
-import dev.tidemark.status.RateSummary;
-
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Sample;
 import dev.tidemark.activity.Traffic;
@@ -24,12 +18,17 @@ import dev.tidemark.profile.Violations;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
+import dev.tidemark.status.Mute;
+import dev.tidemark.status.PathPeriod;
 import dev.tidemark.status.ProducerSummary;
+import dev.tidemark.status.RateSummary;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -49,7 +48,7 @@ public final class Detectors {
 
     private final PathTrends trends = new PathTrends();
 
-private Schema schema = Schema.empty();
+    private Schema schema = Schema.empty();
     private int version;
 
     /** How many records have been judged. It orders the findings of different producers. */
@@ -86,7 +85,7 @@ private Schema schema = Schema.empty();
             version = current.number();
             producers.names().forEach(name -> pathsOf(name).keepOnly(schema));
             values.keepOnly(schema);
-trends.keepOnly(schema);
+            trends.keepOnly(schema);
         }
     }
 
@@ -278,7 +277,7 @@ trends.keepOnly(schema);
                 .text("traffic", traffic.write())
                 .text("values", values.write());
         producers.write(document);
-trends.write(document);
+        trends.write(document);
     }
 
     public void read(JsonValue document) {
@@ -295,7 +294,7 @@ trends.write(document);
             traffic.read(PackedValues.of(document.get("traffic")));
             values.read(PackedValues.of(document.get("values")));
             producers.read(document);
-trends.read(document);
+            trends.read(document);
         }
         incidents.setRecords(records);
     }
