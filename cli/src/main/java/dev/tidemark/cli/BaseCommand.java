@@ -26,6 +26,11 @@ abstract class BaseCommand implements Callable<Integer> {
     /** Checks the command's own flags, and adds them to the settings. */
     void addFlags(Flags flags) {}
 
+    /** Returns false if only the command's own flags count. */
+    boolean takesSettings() {
+        return true;
+    }
+
     abstract int run(Settings settings) throws Exception;
 
     /** Returns the command as picocli takes it. */
@@ -33,13 +38,15 @@ abstract class BaseCommand implements Callable<Integer> {
         root = parent;
         syntax = new Syntax(name, this);
         declare(syntax);
-        syntax.flag(
-                "--config",
-                "FILE",
-                Path.class,
-                "Settings, as Java properties (docs/settings.md).",
-                value -> config = value);
-        syntax.repeatedFlag("--set", "KEY=VALUE", "One setting. Repeatable.", assignments);
+        if (takesSettings()) {
+            syntax.flag(
+                    "--config",
+                    "FILE",
+                    Path.class,
+                    "Settings, as Java properties (docs/settings.md).",
+                    value -> config = value);
+            syntax.repeatedFlag("--set", "KEY=VALUE", "One setting. Repeatable.", assignments);
+        }
         syntax.toggle("--debug", "Show stack traces and the clients' logs.", value -> debug = value);
         syntax.help();
         return syntax.spec();
@@ -60,7 +67,10 @@ abstract class BaseCommand implements Callable<Integer> {
             requireNonNull(root).debug();
         }
         Settings fromFile = config == null ? Settings.defaults() : Settings.load(config);
-        Flags flags = new Flags(Environment.apply(fromFile, requireNonNull(root).environment()));
+        Flags flags = new Flags(
+                takesSettings()
+                        ? Environment.apply(fromFile, requireNonNull(root).environment())
+                        : fromFile);
         assignments.forEach(flags::assign);
         addFlags(flags);
         syntax().addSettingsTo(flags);

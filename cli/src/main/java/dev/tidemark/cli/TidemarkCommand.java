@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
         versionProvider = TidemarkCommand.Release.class,
         footer = {
             "%nExamples:",
+            "  tidemark demo",
             "  tidemark infer events.ndjson.gz",
             "  tidemark watch --bootstrap-servers localhost:9092 --topic orders",
             "  tidemark history orders",
@@ -28,6 +29,7 @@ import picocli.CommandLine.Option;
 final class TidemarkCommand implements Callable<Integer> {
     static final String NAME = "tidemark";
     static final List<String> COMMANDS = List.of(
+            "demo",
             "infer",
             "diff",
             "check",
@@ -80,6 +82,7 @@ final class TidemarkCommand implements Callable<Integer> {
     /** Builds one of the {@link #COMMANDS}, and loads the classes of no other. */
     CommandSpec command(String name) {
         return switch (name) {
+            case "demo" -> new DemoCommand().under(this, name);
             case "infer" -> new InferCommand().under(this, name);
             case "diff" -> new DiffCommand().under(this, name);
             case "check" -> new CheckCommand().under(this, name);

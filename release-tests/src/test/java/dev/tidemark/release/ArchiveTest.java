@@ -40,6 +40,33 @@ class ArchiveTest {
     }
 
     @Test
+    void itLandsATable() throws IOException {
+        Outcome landed = new Shell(folder)
+                .tidemark("land", "--once", installation().resolve("examples/shop"), "--table", "shop.orders")
+                .succeeded();
+
+        assertThat(landed.err()).contains("Added 9 rows to shop.orders");
+        assertThat(folder.resolve("warehouse/shop/orders/data")).isDirectoryContaining("glob:**.parquet");
+    }
+
+    @Test
+    void itPlaysTheDemoAndRemovesItsStore() throws IOException {
+        int port = Ports.free();
+        Shell shell = new Shell(folder).with("JAVA_OPTS", "-Djava.io.tmpdir=" + folder);
+        try (Started demo = shell.start(Release.launcher(), "demo", "--port", port)) {
+            demo.awaitOutput("VALUE_SHIFT");
+            try (InputStream page = URI.create("http://" + Ports.LOOPBACK + ":" + port + "/")
+                    .toURL()
+                    .openStream()) {
+                assertThat(page).asString(UTF_8).contains("<title>Tidemark");
+            }
+            assertThat(folder).isDirectoryContaining("glob:**/tidemark-demo-*");
+            demo.stop().succeeded();
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
     void itHasTheLibrariesOfAnOauthLogin() throws IOException {
         Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
         String token = base64.encodeToString("{\"alg\":\"HS256\"}".getBytes(UTF_8)) + "."

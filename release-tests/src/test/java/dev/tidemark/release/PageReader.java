@@ -108,7 +108,7 @@ final class PageReader implements AutoCloseable {
             String command = COMMENT.matcher(found.group()).replaceFirst("$1").strip();
             if (WHOLE_BUILD.matcher(command).matches()) {
                 copyBuild(command);
-            } else if (calls(command, "serve|watch .*--port")) {
+            } else if (calls(command, "serve|demo|watch .*--port")) {
                 serve(command);
             } else if (command.startsWith("duckdb ")) {
                 runDuckDb(command);
@@ -149,7 +149,7 @@ final class PageReader implements AutoCloseable {
 
     private void serve(String command) throws IOException {
         String call = command.replaceFirst("\\s*&$", "");
-        call = call.contains("--port") ? call : call.replaceFirst(" serve", " serve --port " + port);
+        call = call.contains("--port") ? call : call.replaceFirst(" (serve|demo)", "$0 --port " + port);
         assertThat(call).as("This test serves on port 8081 alone").contains(String.valueOf(port));
         Started server = shell.start("bash", "-c", "source \"$0\"; exec env " + call, state);
         servers.add(server);

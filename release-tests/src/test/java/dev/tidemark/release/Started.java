@@ -39,11 +39,19 @@ final class Started implements AutoCloseable {
     }
 
     void awaitPort(int port) throws IOException {
+        awaitWhileAlive("listened", () -> ChildJvm.listens(port).test(""));
+    }
+
+    void awaitOutput(String text) throws IOException {
+        awaitWhileAlive("printed " + text, () -> read("out").contains(text));
+    }
+
+    private void awaitWhileAlive(String done, Condition condition) throws IOException {
         await(command, () -> {
             if (!process.isAlive()) {
-                throw new AssertionError("It ended before it listened: " + finish());
+                throw new AssertionError("It ended before it " + done + ": " + finish());
             }
-            return ChildJvm.listens(port).test("");
+            return condition.holds();
         });
     }
 
