@@ -13,7 +13,7 @@ import org.apache.kafka.common.KafkaException;
  */
 record FetchedSchema(int id, String text, Map<String, String> references, boolean hasRules) {
     static FetchedSchema of(int id, RemoteSchema schema, RegistryClient client) {
-        return new FetchedSchema(id, schema.text(), client.referencedTexts(schema), schema.hasWriteRules());
+        return new FetchedSchema(id, schema.text(), client.referencedTexts(schema), schema.ruleSet() != null);
     }
 
     /**

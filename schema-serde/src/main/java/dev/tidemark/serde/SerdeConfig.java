@@ -28,7 +28,6 @@ final class SerdeConfig {
         side = isKey ? "key" : "value";
         // Refuse unsupported credential sources now. Ignoring them would cause an obscure failure later.
         only("basic.auth.credentials.source", "URL", "USER_INFO");
-        only("bearer.auth.credentials.source", "STATIC_TOKEN");
     }
 
     String side() {

@@ -1,5 +1,7 @@
 package dev.tidemark.registry.client;
 
+import static dev.tidemark.registry.client.RegistryClientSettings.IDENTITY_POOL;
+import static dev.tidemark.registry.client.RegistryClientSettings.LOGICAL_CLUSTER;
 import static dev.tidemark.registry.client.RegistryClientSettings.TOKEN;
 import static dev.tidemark.registry.client.RegistryClientSettings.URL;
 import static dev.tidemark.registry.client.RegistryClientSettings.USER_INFO;
@@ -14,65 +16,57 @@ import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Optional;
 
 /** One server of a registry, with the credentials for it, which {@link #toString} leaves out. */
 final class Endpoint {
     private static final int LAST_PORT = 65_535;
-    private static final int SHORTEST_SECRET = 4;
 
     private final String base;
-    private final @Nullable String authorization;
+    private final Map<String, String> headers = new LinkedHashMap<>();
     private final List<String> secrets = new ArrayList<>();
 
     private Endpoint(URI uri, Settings settings) {
-        base = uri.getScheme() + "://" + uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
-                + uri.getRawPath().replaceFirst("/+$", "");
+        base = shown(uri);
         String login = settings.find(USER_INFO).orElse(uri.getUserInfo());
-        String token = settings.find(TOKEN).map(String::strip).orElse(null);
+        String token = headerValue(settings, TOKEN).orElse(null);
         if (login != null && token != null) {
             throw new SettingException("Give the registry either a user and password or " + TOKEN.key() + ", not both");
+        } else if ((login != null || token != null) && RegistryClientSettings.usesOAuth(settings)) {
+            throw new SettingException("Give the registry either OAuth client credentials or "
+                    + (token == null ? "a user and password" : TOKEN.key()) + ", not both");
         } else if (token != null) {
-            if (!token.matches("[!-~]+")) {
-                throw wrong(settings, TOKEN, "printable ASCII without spaces");
-            }
-            authorization = "Bearer " + token;
+            headers.put("Authorization", "Bearer " + token);
             secrets.add(token);
         } else if (login != null) {
             if (!login.contains(":")) {
                 throw new SettingException("The credentials for the registry must have the form USER:PASSWORD");
             }
             String encoded = Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
-            authorization = "Basic " + encoded;
+            headers.put("Authorization", "Basic " + encoded);
             secrets.addAll(List.of(encoded, login.substring(login.indexOf(':') + 1)));
-        } else {
-            authorization = null;
         }
+        headerValue(settings, LOGICAL_CLUSTER).ifPresent(id -> headers.put("target-sr-cluster", id));
+        headerValue(settings, IDENTITY_POOL).ifPresent(id -> headers.put("Confluent-Identity-Pool-Id", id));
     }
 
     static List<Endpoint> of(Settings settings) {
         return Arrays.stream(settings.get(URL).split(",", -1))
-                .map(address -> new Endpoint(parse(address.strip(), settings), settings))
+                .map(address -> new Endpoint(parse(address, settings, URL), settings))
                 .toList();
     }
 
     HttpRequest.Builder request(String path) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path));
-        return authorization == null ? request : request.header("Authorization", authorization);
+        headers.forEach(request::header);
+        return request;
     }
 
-    boolean hasCredentials() {
-        return authorization != null;
-    }
-
-    /** Masks this endpoint's credentials in text that a server returned. */
-    String redact(String text) {
-        String redacted = text;
-        for (String secret : secrets) {
-            redacted = secret.length() < SHORTEST_SECRET ? redacted : redacted.replace(secret, "[hidden]");
-        }
-        return redacted;
+    List<String> secrets() {
+        return secrets;
     }
 
     @Override
@@ -80,24 +74,37 @@ final class Endpoint {
         return base;
     }
 
-    /** Parses an address. Errors do not quote it, since it may contain a password. */
-    private static URI parse(String address, Settings settings) {
+    private static Optional<String> headerValue(Settings settings, Setting<String> setting) {
+        Optional<String> value = settings.find(setting).map(String::strip);
+        if (value.isPresent() && !value.get().matches("[!-~]+")) {
+            throw wrong(settings, setting, "printable ASCII without spaces");
+        }
+        return value;
+    }
+
+    /** Parses an HTTP address. Errors do not quote it, since it may contain a password. */
+    static URI parse(String address, Settings settings, Setting<String> setting) {
         String form = "an address such as http://HOST:PORT, with any user and password percent-encoded";
         try {
-            URI uri = new URI(address);
+            URI uri = new URI(address.strip());
             boolean http = "http".equalsIgnoreCase(uri.getScheme()) || "https".equalsIgnoreCase(uri.getScheme());
             if (!http
                     || uri.getHost() == null
                     || uri.getPort() > LAST_PORT
-                    || uri.getRawPath().contains("@")
-                    || uri.getRawQuery() != null
+                    || (setting.equals(URL) && (uri.getRawPath().contains("@") || uri.getRawQuery() != null))
                     || uri.getRawFragment() != null) {
-                throw wrong(settings, URL, form);
+                throw wrong(settings, setting, form);
             }
             return uri;
         } catch (URISyntaxException e) {
-            throw wrong(settings, URL, form);
+            throw wrong(settings, setting, form);
         }
+    }
+
+    /** Returns an address without its credentials and its query. */
+    static String shown(URI uri) {
+        return uri.getScheme() + "://" + uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
+                + uri.getRawPath().replaceFirst("/+$", "");
     }
 
     private static SettingException wrong(Settings settings, Setting<?> setting, String form) {

@@ -19,10 +19,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Talks to a schema registry over HTTP. It caches nothing, and is safe for any number of threads. Every call throws
  * {@link RegistryClientException} if the registry refuses it or cannot be reached.
+ *
+ * <p>It works in the context that its address ends with, as in {@code /contexts/.sales}, and otherwise in the default
+ * one. A qualified subject, such as {@code :.sales:orders-value}, reaches into another.
  */
 public final class RegistryClient {
     /** Some registries return long lists in pages. A response shorter than this is taken to be the last page. */
@@ -32,7 +36,7 @@ public final class RegistryClient {
 
     private final Transport transport;
 
-    private RegistryClient(Transport transport) {
+    RegistryClient(Transport transport) {
         this.transport = transport;
     }
 
@@ -42,12 +46,24 @@ public final class RegistryClient {
      * @throws dev.tidemark.settings.SettingException if they are wrong
      */
     public static RegistryClient of(Settings settings) {
-        return new RegistryClient(new Transport(settings));
+        return new RegistryClient(new Transport(settings, System::nanoTime));
     }
 
     /** Returns the subjects, including the soft-deleted ones if {@code deleted} is true. */
     public List<String> subjects(boolean deleted) {
         return all("/subjects?deleted=" + deleted, JsonCursor::text);
+    }
+
+    /** Returns the names of the contexts, such as {@code .} and {@code .sales}, or none if the registry lacks them. */
+    public List<String> contexts() {
+        try {
+            return all("/contexts", JsonCursor::text);
+        } catch (RegistryClientException e) {
+            if (e.status() == 404) {
+                return List.of();
+            }
+            throw e;
+        }
     }
 
     public List<Integer> versions(String subject, boolean deleted) {
@@ -65,13 +81,35 @@ public final class RegistryClient {
     }
 
     public RemoteSchema schema(int id) {
-        return transport.get("/schemas/ids/" + id, Messages::schema);
+        return schema(SchemaId.of(id), null);
+    }
+
+    /**
+     * Returns the schema that a message names.
+     *
+     * @param subject the message's subject, if it is known. Each context has its own numeric ids, and the registry
+     *     picks the context in which this subject has the id.
+     */
+    public RemoteSchema schema(SchemaId id, @Nullable String subject) {
+        String path = id instanceof SchemaId.Guid
+                ? "/schemas/guids/" + id
+                : "/schemas/ids/" + id + (subject == null ? "" : "?subject=" + encode(subject));
+        return transport.get(path, json -> Messages.schema(json, subject == null ? "" : subject));
+    }
+
+    /** Returns the subject's latest version whose metadata has all these properties, even a soft-deleted one. */
+    public RemoteVersion latestWithMetadata(String subject, Map<String, String> properties) {
+        StringBuilder path = new StringBuilder("/subjects/" + step(subject) + "/metadata?deleted=true");
+        properties.forEach((key, value) -> path.append("&key=" + encode(key) + "&value=" + encode(value)));
+        return transport.get(path.toString(), Messages::version);
     }
 
     /** Returns the numbers of the subject's versions that have this schema id, soft-deleted ones included. */
     public List<Integer> versionsOf(String subject, int id) {
-        return all("/schemas/ids/" + id + "/versions?deleted=true", Messages::use).stream()
-                .filter(use -> use.getKey().equals(subject))
+        // The answer qualifies a subject that the client's address has put in a context.
+        return all("/schemas/ids/" + id + "/versions?deleted=true&subject=" + encode(subject), Messages::use).stream()
+                .filter(use ->
+                        use.getKey().equals(subject) || use.getKey().equals(Messages.contextOf(use.getKey()) + subject))
                 .map(Map.Entry::getValue)
                 .toList();
     }
@@ -93,10 +131,21 @@ public final class RegistryClient {
         return ifFound(() -> transport.send("POST", path, Messages.of(schema), Messages::version));
     }
 
+    /** Returns the subject's version that has this schema, even a soft-deleted one. */
+    public Optional<RemoteVersion> lookUpWithDeleted(String subject, RemoteSchema schema) {
+        String path = "/subjects/" + step(subject) + "?deleted=true";
+        return ifFound(() -> transport.send("POST", path, Messages.of(schema), Messages::version));
+    }
+
+    /** Returns the mode that is set on the subject itself, such as {@code READONLY}. */
+    public Optional<String> mode(String subject) {
+        return member("/mode/" + step(subject), "mode");
+    }
+
     /** Returns the config that is set on the subject itself, without the global defaults. */
     public RemoteConfig config(String subject) {
         return ifFound(() -> transport.get("/config/" + step(subject), Messages::config))
-                .orElse(new RemoteConfig(null, null, List.of()));
+                .orElse(new RemoteConfig(null, null, Map.of()));
     }
 
     public RemoteConfig globalConfig() {
@@ -122,15 +171,15 @@ public final class RegistryClient {
      * dependency order. If two references share a name, the first one found is kept.
      */
     public Map<String, String> referencedTexts(RemoteSchema schema) {
-        record Open(String name, String text, Iterator<RemoteSchema.Reference> rest) {}
+        record Open(String name, RemoteSchema schema, Iterator<RemoteSchema.Reference> rest) {}
         Map<String, String> texts = new LinkedHashMap<>();
         Set<String> met = new HashSet<>();
         Deque<Open> open = new ArrayDeque<>();
-        open.push(new Open("", "", schema.references().iterator()));
+        open.push(new Open("", schema, schema.references().iterator()));
         while (open.size() > 1 || open.element().rest().hasNext()) {
             if (!open.element().rest().hasNext()) {
                 Open done = open.pop();
-                texts.put(done.name(), done.text());
+                texts.put(done.name(), done.schema().text());
                 continue;
             }
             RemoteSchema.Reference reference = open.element().rest().next();
@@ -139,10 +188,12 @@ public final class RegistryClient {
                         "A schema at " + this + " refers to more than " + MOST_REFERENCES + " others", 422, 0);
             }
             if (met.add(reference.name())) {
-                RemoteSchema found =
-                        version(reference.subject(), reference.version(), true).schema();
-                open.push(new Open(
-                        reference.name(), found.text(), found.references().iterator()));
+                String context = Messages.contextOf(reference.subject()).isEmpty()
+                        ? open.element().schema().context()
+                        : "";
+                RemoteSchema found = version(context + reference.subject(), reference.version(), true)
+                        .schema();
+                open.push(new Open(reference.name(), found, found.references().iterator()));
             }
         }
         return texts;
@@ -166,7 +217,9 @@ public final class RegistryClient {
         List<T> page = transport.get(path, json -> Messages.list(json, item));
         Set<T> items = new LinkedHashSet<>();
         while (items.addAll(page) && page.size() >= SHORTEST_PAGE) {
-            page = transport.get(path + "&offset=" + items.size(), json -> Messages.list(json, item));
+            page = transport.get(
+                    path + (path.contains("?") ? "&" : "?") + "offset=" + items.size(),
+                    json -> Messages.list(json, item));
         }
         return List.copyOf(items);
     }
@@ -188,6 +241,10 @@ public final class RegistryClient {
             throw new RegistryClientException(
                     "The subject " + JsonText.quote(subject) + " cannot be written in an address", 422, 0);
         }
-        return URLEncoder.encode(subject, UTF_8).replace("+", "%20");
+        return encode(subject);
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }
