@@ -72,15 +72,15 @@ final class ScannerSlot {
             int start = 0;
             while (start < records.size()) {
                 long offset = records.get(start).offset();
-                int end = start + 1;
+                int end = catchUp.isOverAt(offset) ? records.size() : start + 1;
                 while (end < records.size()
                         && !catchUp.isOverAt(records.get(end).offset())) {
                     end++;
                 }
-                end = catchUp.isOverAt(offset) ? records.size() : end;
                 Stream stream = new Stream(partition.topic(), offset >= catchUp.countedTo());
-                expect(topics.computeIfAbsent(stream, this::newTopic), partition, polled.bytesLeft(partition, offset));
-                ReadTally tally = read(stream, offset >= catchUp.keptTo(), partition, records.subList(start, end));
+                Topic topic = topics.computeIfAbsent(stream, this::newTopic);
+                expect(topic, partition, polled.bytesLeft(partition, offset));
+                ReadTally tally = read(topic, offset >= catchUp.keptTo(), partition, records.subList(start, end));
                 uncut.computeIfAbsent(stream, unused -> new ReadTally()).add(tally);
                 all.add(tally);
                 start = end;
@@ -101,11 +101,7 @@ final class ScannerSlot {
     }
 
     private ReadTally read(
-            Stream stream,
-            boolean kept,
-            TopicPartition partition,
-            List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
-        Topic topic = topics.computeIfAbsent(stream, this::newTopic);
+            Topic topic, boolean kept, TopicPartition partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
         if (topic.collector() != null) {
             topic.collector().restart(kept);
         }

@@ -46,12 +46,7 @@ final class CheckCommand extends BaseCommand {
         contractFlags.declare(syntax);
         syntax.toggle(
                 "--validate", "Check every keyword, such as pattern and oneOf. Slower.", value -> validate = value);
-        syntax.flag(
-                "--format",
-                "FORMAT",
-                Format.class,
-                "One of ${COMPLETION-CANDIDATES} (default: text).",
-                value -> format = value);
+        syntax.format(format, value -> format = value);
         sourceFlags.declare(syntax);
         readFlags.declare(syntax);
     }

@@ -50,12 +50,7 @@ final class DiffCommand extends BaseCommand {
                         + " (TOPIC@N or TOPIC@latest). data:FILE and schema:FILE say which a file is.",
                 value -> older = value);
         syntax.operand("NEW", "Another.", value -> newer = value);
-        syntax.flag(
-                "--format",
-                "FORMAT",
-                Format.class,
-                "One of ${COMPLETION-CANDIDATES} (default: text).",
-                value -> format = value);
+        syntax.format(format, value -> format = value);
         syntax.flag(
                 "--fail-on",
                 "SEVERITY",

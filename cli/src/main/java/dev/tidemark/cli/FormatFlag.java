@@ -17,12 +17,7 @@ final class FormatFlag {
     private Format format = Format.TEXT;
 
     void declare(Syntax syntax) {
-        syntax.flag(
-                "--format",
-                "FORMAT",
-                Format.class,
-                "One of ${COMPLETION-CANDIDATES} (default: text).",
-                value -> format = value);
+        syntax.format(format, value -> format = value);
     }
 
     boolean isJson() {

@@ -30,12 +30,7 @@ final class SchemaPrinter {
     private final Set<String> tables = new HashSet<>();
 
     void declare(Syntax syntax) {
-        syntax.flag(
-                "--format",
-                "FORMAT",
-                SchemaFormat.class,
-                "One of ${COMPLETION-CANDIDATES} (default: tree).",
-                value -> format = value);
+        syntax.format(format, value -> format = value);
         syntax.toggle("--stats", "Show presence and type shares beside the tree.", value -> stats = value);
         DetectFlag.declare(syntax);
         tableFlags.declare(syntax);

@@ -83,6 +83,12 @@ final class Syntax {
         bind(add(valued(name, label, type, description)), type, receiver);
     }
 
+    /** The {@code --format} flag, whose values are those of an enum. */
+    <T extends Enum<T>> void format(T usual, Consumer<T> receiver) {
+        String description = "One of ${COMPLETION-CANDIDATES} (default: " + usual + ").";
+        flag("--format", "FORMAT", usual.getDeclaringClass(), description, receiver);
+    }
+
     <T> void requiredFlag(String name, String label, Class<T> type, String description, Consumer<T> receiver) {
         bind(add(valued(name, label, type, description).required(true)), type, receiver);
     }

@@ -36,6 +36,11 @@ public final class JsonBytes {
         return Lexer.skipWhitespace(bytes, from);
     }
 
+    /** Returns up to eight bytes of any text, the first in the lowest bits, with zeros for those from {@code to} on. */
+    public static long word(byte[] bytes, int from, int to) {
+        return Lexer.word(bytes, from) & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - (to - from))));
+    }
+
     public static boolean startsWith(byte[] bytes, int from, String ascii) {
         return Lexer.skipLiteral(bytes, from, ascii) >= 0;
     }

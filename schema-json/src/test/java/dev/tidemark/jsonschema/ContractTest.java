@@ -12,8 +12,11 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.testkit.internal.Corpus;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +36,49 @@ class ContractTest {
         return profiler.drain().violations().list().stream()
                 .map(violation -> violation.path() + ": " + violation.detail())
                 .collect(Collectors.joining("; "));
+    }
+
+    @Test
+    void numbersNextToTheirBoundsAreComparedExactly() {
+        Random random = new Random(1);
+        List<String> keywords = List.of("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum");
+        for (int round = 0; round < 400; round++) {
+            BigDecimal whole = round % 5 == 0
+                    ? BigDecimal.TEN.pow(round / 5 % 21)
+                    : new BigDecimal(new BigInteger(random.nextInt(70), random));
+            BigDecimal limit = (random.nextBoolean() ? whole : whole.negate()).add(someTenths(random));
+            int keyword = random.nextInt(keywords.size());
+            Profiler profiler = new Profiler(
+                    with(json("{'properties':{'v':{'" + keywords.get(keyword) + "':" + limit.toPlainString() + "}}}")));
+            for (int i = 0; i < 30; i++) {
+                BigDecimal value = limit.add(someTenths(random)).stripTrailingZeros();
+                String text = i % 10 == 9 ? value.scaleByPowerOfTen(-2).toPlainString() + "E2" : value.toPlainString();
+                int order = keyword < 2 ? value.compareTo(limit) : limit.compareTo(value);
+                assertThat(faults(profiler.add("{\"v\":" + text + "}")).isEmpty())
+                        .as("%s against %s %s", text, keywords.get(keyword), limit)
+                        .isEqualTo(order > 0 || (order == 0 && keyword % 2 == 0));
+            }
+        }
+    }
+
+    private static BigDecimal someTenths(Random random) {
+        return BigDecimal.valueOf(random.nextBoolean() ? 10L * (random.nextInt(5) - 2) : random.nextInt(41) - 20, 1);
+    }
+
+    @Test
+    void enumsTellApartValuesThatStartAlike() {
+        String letters = "abcdefghijklmnopqrst";
+        for (int length = 0; length < letters.length(); length++) {
+            String listed = letters.substring(0, length);
+            Profiler profiler = new Profiler(with(json("{'properties':{'v':{'enum':['" + listed + "',12345678]}}}")));
+            for (int other = 0; other <= letters.length(); other++) {
+                assertThat(faults(profiler.add(json("{'v':'" + letters.substring(0, other) + "'}")))
+                                .isEmpty())
+                        .isEqualTo(other == length);
+            }
+            assertThat(faults(profiler.add(json("{'v':123456789}")))).isNotEmpty();
+            assertThat(faults(profiler.add(json("{'v':12345678}")))).isEmpty();
+        }
     }
 
     @ParameterizedTest

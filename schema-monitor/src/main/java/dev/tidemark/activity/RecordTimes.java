@@ -3,17 +3,12 @@ package dev.tidemark.activity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.bytes.JsonBytes;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 
 /** Reads a time from a JSON scalar: RFC 3339, or seconds, milliseconds, microseconds or nanoseconds since 1970. */
 public final class RecordTimes {
     public static final long NONE = Long.MIN_VALUE;
-
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** In seconds, 1973 and 5138. So the number of digits tells the unit. */
     private static final long LEAST_EPOCH = 100_000_000L;
@@ -92,8 +87,8 @@ public final class RecordTimes {
     }
 
     private long dateTime(byte[] bytes, int at) {
-        long date = (long) WORDS.get(bytes, at);
-        long time = (long) WORDS.get(bytes, at + Long.BYTES);
+        long date = JsonBytes.word(bytes, at, at + Long.BYTES);
+        long time = JsonBytes.word(bytes, at + Long.BYTES, at + 2 * Long.BYTES);
         if (date != lastDate || time != lastTime) {
             lastDate = date;
             lastTime = time;

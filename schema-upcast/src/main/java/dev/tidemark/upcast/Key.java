@@ -2,10 +2,8 @@ package dev.tidemark.upcast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.bytes.JsonBytes;
 import dev.tidemark.text.JsonText;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** The name of a field, ready to be compared with a record's bytes and written among them. Immutable. */
@@ -14,7 +12,6 @@ final class Key {
     private static final int ESCAPED = 0;
 
     private static final long EACH = 0x0101010101010101L;
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     final String name;
     /** The name in quotes, in UTF-8, padded so that it can be read eight bytes at a time. */
@@ -35,7 +32,7 @@ final class Key {
     static int tag(byte[] bytes, int from, int to) {
         long hash = 0;
         for (int at = from + 1; at < to; at += Long.BYTES) {
-            long word = word(bytes, at, to);
+            long word = JsonBytes.word(bytes, at, to);
             long others = word ^ ('\\' * EACH);
             if (((others - EACH) & ~others & (EACH << 7)) != 0) {
                 return ESCAPED;
@@ -43,10 +40,6 @@ final class Key {
             hash = (hash + word) * 0x9E3779B97F4A7C15L;
         }
         return (int) (hash >>> 32) | 1;
-    }
-
-    private static long word(byte[] bytes, int at, int to) {
-        return (long) WORDS.get(bytes, at) & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - (to - at))));
     }
 
     boolean mayMatch(int otherTag) {
@@ -63,7 +56,7 @@ final class Key {
     private boolean isSpelled(byte[] bytes, int from, int to) {
         boolean same = to - from == length;
         for (int at = 1; same && at < length; at += Long.BYTES) {
-            same = word(bytes, from + at, to) == word(quoted, at, length);
+            same = JsonBytes.word(bytes, from + at, to) == JsonBytes.word(quoted, at, length);
         }
         return same;
     }

@@ -6,8 +6,8 @@ import dev.tidemark.bytes.JsonSyntax;
 import dev.tidemark.internal.json.Lexer;
 import dev.tidemark.internal.json.StringIndex;
 import dev.tidemark.text.JsonText;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,7 @@ final class RecordScanner {
     private final int maxDepth;
     private final int maxKeyBytes;
 
-    private final Set<Step> toWake = new HashSet<>();
+    private final List<Step> toWake = new ArrayList<>();
 
     private long @Nullable [] stops;
     private boolean learning;
@@ -76,8 +76,8 @@ final class RecordScanner {
     /** Counts the record that was just scanned, and returns how many line breaks it held. */
     int commit(byte[] bytes, int from, int to) {
         tape.apply();
-        if (!toWake.isEmpty()) {
-            toWake.forEach(last -> requireNonNull(last.layouts).wakeLayout(last, tree.counts));
+        for (int i = 0; i < toWake.size(); i++) {
+            requireNonNull(toWake.get(i).layouts).wakeLayout(toWake.get(i), tree.counts);
         }
         teacher.counted(bytes, from, to, leftLayouts);
         return newlines;
@@ -390,8 +390,7 @@ final class RecordScanner {
     }
 
     private int skipString(byte[] bytes, int from) {
-        long[] known = stops;
-        return known == null ? Lexer.skipString(bytes, from) : StringIndex.skipString(bytes, known, from);
+        return stops == null ? Lexer.skipString(bytes, from) : StringIndex.skipString(bytes, stops, from);
     }
 
     private int whitespace(byte[] bytes, int at) {

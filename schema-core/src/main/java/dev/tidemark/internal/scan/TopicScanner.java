@@ -125,7 +125,7 @@ public final class TopicScanner {
     /** Counts the record that was just scanned, and returns how many line breaks it held. */
     public int commit(byte[] bytes, int from, int to) {
         boolean sure = contract == null || (contract.goesByStructure() && ContractFastPath.clears(scanner.tape, tree));
-        if (!sure && isKeptOut(bytes, from)) {
+        if (!sure && isKeptOut(requireNonNull(contract).check(bytes, from))) {
             show(bytes, from, to, false);
             return Lexer.countNewlines(bytes, from, to);
         }
@@ -156,10 +156,6 @@ public final class TopicScanner {
     }
 
     /** Counts the record's contract violations, and returns whether the record must be left out of the profile. */
-    private boolean isKeptOut(byte[] bytes, int at) {
-        return isKeptOut(requireNonNull(contract).check(bytes, at));
-    }
-
     private boolean isKeptOut(Set<ContractFault> faults) {
         if (faults.isEmpty()) {
             return false;
@@ -177,7 +173,7 @@ public final class TopicScanner {
                 commit(bytes, at, end);
                 return;
             }
-            if (isKeptOut(bytes, at)) {
+            if (isKeptOut(contract.check(bytes, at))) {
                 show(bytes, at, at, false);
                 return;
             }

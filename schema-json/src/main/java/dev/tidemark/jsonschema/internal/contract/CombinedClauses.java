@@ -8,6 +8,7 @@ import dev.tidemark.jsonschema.internal.ValueKind;
 import dev.tidemark.schema.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -139,6 +140,8 @@ final class CombinedClauses implements ContractTerms {
     final class Contents {
         final List<Clause.Choice> choices = new ArrayList<>();
         final ValueRule[] rules;
+
+        private final @Nullable WholeRange sureRange;
         private final ValueKind type;
         private final List<Clause> parts = new ArrayList<>();
         private final Set<String> required = new LinkedHashSet<>();
@@ -170,10 +173,18 @@ final class CombinedClauses implements ContractTerms {
                     .flatMap(clause -> clause.rules.stream())
                     .filter(rule -> rule.kinds().contains(type))
                     .toArray(ValueRule[]::new);
+            this.sureRange = Arrays.stream(rules)
+                    .map(rule -> rule.test().sureRange())
+                    .reduce(WholeRange::and)
+                    .filter(range -> range.least() <= range.most())
+                    .orElse(null);
         }
 
         /** Returns the index of the first rule from some index on that a value breaks, or -1. */
         int broken(byte[] bytes, int at, int first) {
+            if (sureRange != null && sureRange.surelyHolds(bytes, at)) {
+                return -1;
+            }
             for (int i = first; i < rules.length; i++) {
                 if (!rules[i].test().passes(bytes, at)) {
                     return i;

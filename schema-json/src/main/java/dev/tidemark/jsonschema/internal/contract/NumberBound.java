@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tidemark.bytes.JsonBytes;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Optional;
 
 /** A minimum or a maximum, compared exactly. Doubles decide most cases, since rounding keeps numbers in their order. */
@@ -35,6 +36,21 @@ final class NumberBound implements ValueRule.Test {
         } catch (NumberFormatException e) {
             return Optional.empty();
         }
+    }
+
+    @Override
+    public WholeRange sureRange() {
+        BigDecimal far = BigDecimal.valueOf(WholeRange.FAR);
+        BigDecimal near = limit.max(far.negate()).min(far);
+        if (near.abs().compareTo(BigDecimal.ONE) < 0) {
+            // Rounding 1e-999999999 itself would take a billion digits.
+            near = BigDecimal.valueOf(near.signum(), 1);
+        }
+        long floor = near.setScale(0, RoundingMode.FLOOR).longValue();
+        long ceiling = near.setScale(0, RoundingMode.CEILING).longValue();
+        return isMinimum
+                ? new WholeRange(exclusive ? floor + 1 : ceiling, Long.MAX_VALUE)
+                : new WholeRange(Long.MIN_VALUE, exclusive ? ceiling - 1 : floor);
     }
 
     @Override

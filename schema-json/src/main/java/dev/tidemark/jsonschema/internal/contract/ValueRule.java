@@ -20,6 +20,11 @@ public record ValueRule(String keyword, String argument, Set<ValueKind> kinds, T
     /** Tests the valid value at an index. */
     public interface Test {
         boolean passes(byte[] bytes, int at);
+
+        /** Returns some numbers that all pass. */
+        default WholeRange sureRange() {
+            return WholeRange.EMPTY;
+        }
     }
 
     private static final Set<ValueKind> NUMBERS = Set.of(ValueKind.INTEGER, ValueKind.FRACTION);
