@@ -41,6 +41,7 @@
     <module>publisher-hive</module>
     <module>adapter-files</module>
     <module>adapter-kafka-consumer</module>
+    <module>adapter-kafka-registry</module>
     <module>schema-crawler</module>
     <module>adapter-spark</module>
     <module>schema-land</module>
@@ -207,6 +208,11 @@
       <dependency>
         <groupId>dev.tidemark</groupId>
         <artifactId>adapter-kafka-consumer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
+        <artifactId>adapter-kafka-registry</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

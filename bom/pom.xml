@@ -27,6 +27,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tidemark</groupId>
+        <artifactId>adapter-kafka-registry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
         <artifactId>adapter-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

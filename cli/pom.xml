@@ -108,6 +108,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>adapter-kafka-registry</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>schema-registry</artifactId>
     </dependency>
     <dependency>
@@ -199,6 +203,7 @@
                 <include>dev.tidemark:adapter-files</include>
                 <include>dev.tidemark:schema-crawler</include>
                 <include>dev.tidemark:adapter-kafka-consumer</include>
+                <include>dev.tidemark:adapter-kafka-registry</include>
                 <include>dev.tidemark:schema-registry</include>
                 <include>dev.tidemark:server</include>
                 <include>dev.tidemark:schema-serde</include>
