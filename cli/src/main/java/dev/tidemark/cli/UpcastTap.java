@@ -9,6 +9,7 @@ import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.Envelope;
 import dev.tidemark.profile.RecordTap;
 import dev.tidemark.profile.Rejection;
+import dev.tidemark.registry.client.MessageFrame;
 import dev.tidemark.schema.Witness;
 import dev.tidemark.serde.MessageUpcaster;
 import dev.tidemark.text.Failures;
@@ -60,7 +61,7 @@ final class UpcastTap implements RecordTap, AutoCloseable {
     private long written;
     private long rejected;
 
-    /** Creates a tap. Messages that start with a schema id are converted by {@code byIds}, unless it is null. */
+    /** Creates a tap. Messages that name their schema are converted by {@code byIds}, unless it is null. */
     @SuppressWarnings("FutureReturnValueIgnored") // If a flush fails, a later write fails too.
     UpcastTap(
             Function<String, Converter> converters,
@@ -93,11 +94,12 @@ final class UpcastTap implements RecordTap, AutoCloseable {
         }
         byte[] message = new byte[value.remaining()];
         value.duplicate().get(message);
-        if (!MessageUpcaster.isTagged(message)) {
-            return true;
-        }
+        Headers headers = name == null ? new RecordHeaders() : new RecordHeaders().add(name, header);
+        headers.add(MessageFrame.VALUE_HEADER, envelope.header(MessageFrame.VALUE_HEADER));
         try {
-            Headers headers = name == null ? new RecordHeaders() : new RecordHeaders().add(name, header);
+            if (!byIds.isTagged(place.source(), headers, message)) {
+                return true;
+            }
             print(byIds.toJson(place.source(), headers, message));
         } catch (UpcastException e) {
             String line = new JsonObject()

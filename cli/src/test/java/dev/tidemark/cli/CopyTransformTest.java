@@ -479,7 +479,11 @@ class CopyTransformTest {
             create("named", 1, Map.of());
             for (String value : List.of("\0\0\0\0\1{'v':1,'a':1}", "{'v':1,'a':1}", "{'v':2,'a':[1]}")) {
                 ProducerRecord<String, String> message = new ProducerRecord<>("named", "k", json(value));
-                message.headers().add("__key_schema_id", new byte[] {1, 8}).add("__value_schema_id", new byte[] {1, 7});
+                message.headers().add("__key_schema_id", new byte[] {1, 8});
+                if (value.startsWith("{")) {
+                    byte id = (byte) (value.contains("'v':1") ? 1 : 2);
+                    message.headers().add("__value_schema_id", new byte[] {0, 0, 0, 0, id});
+                }
                 producer.send(message).get();
             }
 
@@ -491,7 +495,9 @@ class CopyTransformTest {
                             .map(Arrays::toString)
                             .toList())
                     .containsExactly(
-                            List.of("[1, 8]"), List.of("[1, 8]", "[0, 0, 0, 0, 2]"), List.of("[1, 8]", "[1, 7]"));
+                            List.of("[1, 8]"),
+                            List.of("[1, 8]", "[0, 0, 0, 0, 2]"),
+                            List.of("[1, 8]", "[0, 0, 0, 0, 2]"));
         }
     }
 }

@@ -16,12 +16,20 @@ final class AvroBuffer extends OutputStream {
     private byte[] bytes = new byte[512];
     private int length;
 
-    /** Encodes a value after its schema id. After a failure the buffer holds partial output, and must be discarded. */
-    byte[] message(int id, DatumWriter<Object> writer, @Nullable Object value) throws IOException {
+    /** Replaces the content with a value. After a failure the buffer holds partial output, and must be discarded. */
+    void encode(DatumWriter<Object> writer, @Nullable Object value) throws IOException {
         length = 0;
         writer.write(value, encoder);
         encoder.flush();
-        return WireFormat.around(id, bytes, length);
+    }
+
+    /** Returns the array whose first {@link #length} bytes are the content. */
+    byte[] bytes() {
+        return bytes;
+    }
+
+    int length() {
+        return length;
     }
 
     boolean isWorthKeeping() {

@@ -78,15 +78,15 @@ public final class AvroDeserializer<T> implements Deserializer<T> {
         if (message == null) {
             return null;
         }
-        int id = WireFormat.id(topic, message);
+        Payload payload = Payload.of(configured.wire().read(topic, headers, message), message);
         MessageUpcaster chain = upcaster;
-        byte[] current = chain == null ? message : chain.forReading(topic, headers, message);
+        Payload current = chain == null ? payload : chain.forReading(topic, headers, payload);
         Class<?> bound = javaRecord;
         try {
-            Object value = configured.read(topic, chain == null ? id : WireFormat.id(topic, current), current);
+            Object value = configured.read(topic, current);
             return (T) (bound == null ? value : RecordBinder.bind(value, bound));
         } catch (IOException | RuntimeException | StackOverflowError e) {
-            throw SerdeExceptions.reading(topic, id, e);
+            throw SerdeExceptions.reading(topic, payload.schemaId(), e);
         }
     }
 }

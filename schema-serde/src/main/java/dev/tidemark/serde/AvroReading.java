@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidemark.avro.AvroCompatibility;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.registry.client.RemoteSchema;
+import dev.tidemark.registry.client.SchemaId;
 import dev.tidemark.settings.SettingException;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.avro.AvroTypeException;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -23,9 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The state and read logic of an {@link AvroDeserializer}, created when it is configured. */
 final class AvroReading {
-    private static final int NOT_LATEST = -1;
-
     private final SchemaCache<Schema> schemas;
+    private final WireFormat wire;
     private final GenericData genericModel;
     private final boolean specific;
     private final boolean useLatest;
@@ -35,16 +35,19 @@ final class AvroReading {
     /**
      * The last plan used, since consecutive messages tend to share a schema. Immutable, so a race costs only a look-up.
      */
-    private @Nullable Plan last;
+    private @Nullable Recent last;
+
+    private record Recent(String topic, SchemaId id, Plan plan) {}
 
     private record Target(GenericData model, Schema schema) {}
 
-    private record Route(int writerId, int latestId) {}
+    private record Route(FetchedSchema writer, @Nullable FetchedSchema latest) {}
 
     private record Plan(Route route, Schema writer, Schema reader, DatumReader<Object> resolver) {}
 
     AvroReading(SerdeConfig config, @Nullable Schema readerSchema, @Nullable Class<?> type) {
         schemas = new SchemaCache<>(config, RemoteSchema.AVRO, AvroSchemas::parse, System::nanoTime);
+        wire = new WireFormat(config);
         genericModel = config.flag("avro.use.logical.type.converters", false) ? AvroModels.LOGICAL : AvroModels.PLAIN;
         specific = config.flag("specific.avro.reader", false);
         Schema schema = readerSchema;
@@ -63,17 +66,21 @@ final class AvroReading {
         } else {
             fixed = schema == null ? null : new Target(genericModel, schema);
         }
-        useLatest = fixed == null && !specific && config.flag("use.latest.version", false);
+        useLatest = fixed == null && !specific && schemas.usesLatest();
+    }
+
+    WireFormat wire() {
+        return wire;
     }
 
     @Nullable
-    Object read(String topic, int id, byte[] message) throws IOException {
-        Plan plan = plan(topic, id);
+    Object read(String topic, Payload payload) throws IOException {
+        Plan plan = plan(topic, payload.schemaId());
         if (plan.writer().getType() == Schema.Type.BYTES) {
-            return rawBytes(plan, Arrays.copyOfRange(message, WireFormat.SIZE, message.length));
+            return rawBytes(plan, payload.copy());
         }
         BinaryDecoder decoder =
-                DecoderFactory.get().binaryDecoder(message, WireFormat.SIZE, message.length - WireFormat.SIZE, null);
+                DecoderFactory.get().binaryDecoder(payload.bytes(), payload.start(), payload.length(), null);
         Object value;
         try {
             value = plan.resolver().read(null, decoder);
@@ -94,25 +101,28 @@ final class AvroReading {
         };
     }
 
-    private Plan plan(String topic, int id) {
-        int latestId = useLatest
-                ? schemas.latestId(schemas.subject(topic, AvroSchemas.recordName(schemas.parsed(id))))
-                : NOT_LATEST;
-        Plan plan = last;
-        if (plan == null || plan.route().writerId() != id || plan.route().latestId() != latestId) {
-            plan = plans.get(new Route(id, latestId), this::newPlan);
-            last = plan;
+    private Plan plan(String topic, SchemaId id) {
+        Recent recent = last;
+        if (recent != null && !useLatest && recent.id().equals(id) && Objects.equals(recent.topic(), topic)) {
+            return recent.plan();
         }
+        FetchedSchema writer = schemas.writerOf(topic, id);
+        FetchedSchema latest = useLatest
+                ? schemas.latestReader(schemas.subject(topic, AvroSchemas.recordName(schemas.parsed(writer))), writer)
+                : null;
+        Plan plan = plans.get(new Route(writer, latest), this::newPlan);
+        last = new Recent(topic, id, plan);
         return plan;
     }
 
     private Plan newPlan(Route route) {
-        Schema writer = schemas.parsed(route.writerId());
+        Schema writer = schemas.parsed(route.writer());
         Target target = fixed;
         if (target == null && specific) {
             target = generatedFor(writer);
         } else if (target == null) {
-            target = new Target(genericModel, useLatest ? schemas.parsed(route.latestId()) : writer);
+            FetchedSchema latest = route.latest();
+            target = new Target(genericModel, latest == null ? writer : schemas.parsed(latest));
         }
         List<Incompatibility> misreadings = AvroCompatibility.misreadings(target.schema(), writer);
         if (!misreadings.isEmpty()) {
@@ -134,8 +144,8 @@ final class AvroReading {
     private static SerializationException cannotRead(
             Route route, List<Incompatibility> obstacles, @Nullable Throwable cause) {
         return new SerializationException(
-                "The reader's schema cannot read a message of schema " + route.writerId() + ": "
-                        + AvroSchemas.describe(obstacles),
+                "The reader's schema cannot read a message of schema "
+                        + route.writer().id() + ": " + AvroSchemas.describe(obstacles),
                 cause);
     }
 

@@ -2,6 +2,7 @@ package dev.tidemark.serde;
 
 import java.io.IOException;
 import java.util.Map;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,14 @@ public final class AvroSerializer<T> implements Serializer<T> {
 
     @Override
     public byte @Nullable [] serialize(String topic, @Nullable T value) {
+        return serialize(topic, null, value);
+    }
+
+    @Override
+    public byte @Nullable [] serialize(String topic, @Nullable Headers headers, @Nullable T value) {
         AvroWriting configured = SerdeExceptions.configured(writing);
         try {
-            return value == null ? null : configured.write(topic, value);
+            return value == null ? null : configured.write(topic, headers, value);
         } catch (IOException | RuntimeException | StackOverflowError e) {
             throw SerdeExceptions.writing(topic, e);
         }

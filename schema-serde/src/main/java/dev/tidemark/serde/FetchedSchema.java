@@ -2,29 +2,36 @@ package dev.tidemark.serde;
 
 import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RemoteSchema;
+import dev.tidemark.registry.client.SchemaId;
 import java.util.Map;
-import org.apache.kafka.common.KafkaException;
 
-/**
- * A schema from the registry, with all the schemas that it refers to.
- *
- * @param references the referenced schemas' texts by name, in dependency order
- * @param hasRules whether the schema has data rules that a writer must apply
- */
-record FetchedSchema(int id, String text, Map<String, String> references, boolean hasRules) {
-    static FetchedSchema of(int id, RemoteSchema schema, RegistryClient client) {
-        return new FetchedSchema(id, schema.text(), client.referencedTexts(schema), schema.ruleSet() != null);
+/** A schema from the registry, with all the schemas that it refers to. It is a cheap key, equal only to itself. */
+final class FetchedSchema {
+    private final SchemaId id;
+    private final RemoteSchema remote;
+    private final Map<String, String> references;
+
+    FetchedSchema(SchemaId id, RemoteSchema remote, RegistryClient client) {
+        this.id = id;
+        this.remote = remote;
+        references = client.referencedTexts(remote);
     }
 
-    /**
-     * Returns the id, or throws if the schema has data rules: a field that a rule encrypts would go out in plain text.
-     */
-    int idForWriting() {
-        if (hasRules) {
-            // Not a SerializationException, since the value itself is not at fault.
-            throw new KafkaException("Cannot write with schema " + id
-                    + ": it has a ruleSet, which may encrypt a field, and Tidemark does not apply data rules");
-        }
+    /** Returns the id or the GUID, whichever it was asked for by. */
+    SchemaId id() {
         return id;
+    }
+
+    RemoteSchema remote() {
+        return remote;
+    }
+
+    String text() {
+        return remote.text();
+    }
+
+    /** Returns the referenced schemas' texts by name, in dependency order. */
+    Map<String, String> references() {
+        return references;
     }
 }

@@ -16,6 +16,7 @@ final class JsonReading {
     /** Null if no registry is configured, in which case messages are upcast by a chain file to plain JSON. */
     private final @Nullable SchemaCache<ParsedJsonSchema> registered;
 
+    private final WireFormat wire;
     private final ObjectReader binder;
     private final boolean validate;
     private final boolean useLatest;
@@ -25,6 +26,7 @@ final class JsonReading {
         registered = hasRegistry
                 ? new SchemaCache<>(config, RemoteSchema.JSON, ParsedJsonSchema::of, System::nanoTime)
                 : null;
+        wire = new WireFormat(config);
         Class<?> bound = type != null ? type : config.type("json.SIDE.type").orElse(JsonNode.class);
         // Jackson would read 1.5 into an int as 1.
         ObjectReader exact = mapper.readerFor(bound).without(DeserializationFeature.ACCEPT_FLOAT_AS_INT);
@@ -33,33 +35,37 @@ final class JsonReading {
                 : exact.without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
         validate = config.flag("json.fail.invalid.schema", false);
         fixed = config.parsed("json.SIDE.reader.schema", ParsedJsonSchema::of).orElse(null);
-        useLatest = fixed == null && config.flag("use.latest.version", false);
+        useLatest = fixed == null && registered != null && registered.usesLatest();
+    }
+
+    WireFormat wire() {
+        return wire;
     }
 
     @Nullable
-    Object read(String topic, int id, byte[] message) throws IOException {
+    Object read(String topic, Payload payload) throws IOException {
         SchemaCache<ParsedJsonSchema> schemas = requireNonNull(registered);
         // Fetching the schema refuses an id that is unknown, or of another type.
-        schemas.byId(id);
+        FetchedSchema writer = schemas.writerOf(topic, payload.schemaId());
         ParsedJsonSchema reader = useLatest
-                ? schemas.parsed(schemas.latestId(
-                        schemas.subject(topic, schemas.parsed(id).title())))
+                ? schemas.parsed(schemas.latestReader(
+                        schemas.subject(topic, schemas.parsed(writer).title()), writer))
                 : fixed;
-        int length = message.length - WireFormat.SIZE;
-        if (length == 0) {
+        if (payload.length() == 0) {
             throw new EOFException();
         }
         if (reader == null && !validate) {
-            return binder.readValue(message, WireFormat.SIZE, length);
+            return binder.readValue(payload.bytes(), payload.start(), payload.length());
         }
-        JsonNode value = JsonMappers.USUAL.readValue(message, WireFormat.SIZE, length, JsonNode.class);
+        JsonNode value =
+                JsonMappers.USUAL.readValue(payload.bytes(), payload.start(), payload.length(), JsonNode.class);
         if (validate) {
-            schemas.parsed(id).validate(value, "its schema");
+            schemas.parsed(writer).validate(value, "its schema");
         }
         return bind(value, reader);
     }
 
-    /** Reads a message that has no schema id prefix. */
+    /** Reads a message that has no schema id. */
     @Nullable
     Object readPlain(byte[] json) throws IOException {
         return fixed == null ? binder.readValue(json) : bind(JsonMappers.USUAL.readValue(json, JsonNode.class), fixed);

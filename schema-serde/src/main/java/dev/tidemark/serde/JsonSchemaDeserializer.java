@@ -55,19 +55,20 @@ public final class JsonSchemaDeserializer<T> implements Deserializer<T> {
             return null;
         }
         MessageUpcaster chain = upcaster;
-        byte[] current = chain == null ? message : chain.forReading(topic, headers, message);
-        if (chain != null && !MessageUpcaster.isTagged(current)) {
+        if (chain != null && (!chain.hasRegistry() || configured.wire().find(topic, headers, message) == null)) {
+            byte[] json = chain.plainForReading(topic, headers, message);
             try {
-                return (T) configured.readPlain(current);
+                return (T) configured.readPlain(json);
             } catch (IOException | RuntimeException | StackOverflowError e) {
                 throw SerdeExceptions.reading(topic, e);
             }
         }
-        int id = WireFormat.id(topic, current);
+        Payload payload = Payload.of(configured.wire().read(topic, headers, message), message);
+        Payload current = chain == null ? payload : chain.forReading(topic, headers, payload);
         try {
-            return (T) configured.read(topic, id, current);
+            return (T) configured.read(topic, current);
         } catch (IOException | RuntimeException | StackOverflowError e) {
-            throw SerdeExceptions.reading(topic, id, e);
+            throw SerdeExceptions.reading(topic, current.schemaId(), e);
         }
     }
 }

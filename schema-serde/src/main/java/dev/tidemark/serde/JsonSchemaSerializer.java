@@ -3,11 +3,12 @@ package dev.tidemark.serde;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.Map;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes any value that Jackson can serialize as JSON, prefixed with the id of a JSON Schema. The schema comes from the
+ * Writes any value that Jackson can serialize as JSON, with the id of a JSON Schema. The schema comes from the
  * settings or from the registry, and is never derived from a class. Safe for any number of threads once it is
  * configured.
  */
@@ -30,9 +31,14 @@ public final class JsonSchemaSerializer<T> implements Serializer<T> {
 
     @Override
     public byte @Nullable [] serialize(String topic, @Nullable T value) {
+        return serialize(topic, null, value);
+    }
+
+    @Override
+    public byte @Nullable [] serialize(String topic, @Nullable Headers headers, @Nullable T value) {
         JsonWriting configured = SerdeExceptions.configured(writing);
         try {
-            return value == null ? null : configured.write(topic, value);
+            return value == null ? null : configured.write(topic, headers, value);
         } catch (IOException | RuntimeException | StackOverflowError e) {
             throw SerdeExceptions.writing(topic, e);
         }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** The state and write logic of a {@link JsonSchemaSerializer}, created when it is configured. */
@@ -20,24 +21,26 @@ final class JsonWriting {
     private final ObjectMapper mapper;
     private final SchemaCache<ParsedJsonSchema> schemas;
     private final PinnedSchema pinning;
+    private final WireFormat wire;
     private final boolean validate;
     private final String schemaKey;
     private final @Nullable ParsedJsonSchema configured;
     private final Map<JsonNode, ParsedJsonSchema> enveloped = new ConcurrentHashMap<>();
     private final Set<Fit> proved = ConcurrentHashMap.newKeySet();
 
-    private record Fit(ParsedJsonSchema own, int pinnedId) {}
+    private record Fit(ParsedJsonSchema own, FetchedSchema pinned) {}
 
     JsonWriting(SerdeConfig config, ObjectMapper mapper) {
         this.mapper = mapper;
         schemas = new SchemaCache<>(config, RemoteSchema.JSON, ParsedJsonSchema::of, System::nanoTime);
-        pinning = new PinnedSchema(config);
+        pinning = new PinnedSchema(config, schemas);
+        wire = new WireFormat(config);
         validate = config.flag("json.fail.invalid.schema", false);
         schemaKey = config.key("json.SIDE.schema");
         configured = config.parsed(schemaKey, ParsedJsonSchema::of).orElse(null);
     }
 
-    byte[] write(String topic, Object value) throws IOException {
+    byte[] write(String topic, @Nullable Headers headers, Object value) throws IOException {
         ParsedJsonSchema own = configured;
         Object payload = value;
         if (own == null && value instanceof ObjectNode node && isEnvelope(node)) {
@@ -45,19 +48,21 @@ final class JsonWriting {
             payload = node.get("payload");
         }
         byte[] json = mapper.writeValueAsBytes(payload);
-        int id;
-        if (pinning.isSet()) {
-            id = pinnedId(topic, own);
-            validate(json, () -> schemas.parsed(id));
+        FetchedSchema pinned = pinning.find(topic, own == null ? null : own.title());
+        FetchedSchema registered;
+        if (pinned != null) {
+            checkFit(own, pinned);
+            validate(json, () -> schemas.parsed(pinned));
+            registered = pinned;
         } else if (own != null) {
             ParsedJsonSchema schema = own;
             validate(json, () -> schema);
-            id = schemas.idOf(schemas.subject(topic, own.title()), own.text());
+            registered = schemas.own(schemas.subject(topic, own.title()), own.text(), List.of());
         } else {
             throw new SerializationException("A JSON value needs a schema: set " + schemaKey
                     + ", use.latest.version or use.schema.id, or send an ObjectNode of \"schema\" and \"payload\"");
         }
-        return WireFormat.around(id, json, json.length);
+        return wire.write(topic, headers, wire.frame(topic, registered, List.of()), json, json.length);
     }
 
     private static boolean isEnvelope(ObjectNode node) {
@@ -79,17 +84,15 @@ final class JsonWriting {
         }
     }
 
-    private int pinnedId(String topic, @Nullable ParsedJsonSchema own) {
-        int id = pinning.id(schemas, topic, own == null ? null : own.title());
-        if (own != null && pinning.isStrict() && !proved.contains(new Fit(own, id))) {
+    private void checkFit(@Nullable ParsedJsonSchema own, FetchedSchema pinned) {
+        if (own != null && pinning.isStrict() && !proved.contains(new Fit(own, pinned))) {
             List<Incompatibility> findings =
-                    schemas.parsed(id).document().cannotRead(own.document(), Strictness.TOLERANT, null);
+                    schemas.parsed(pinned).document().cannotRead(own.document(), Strictness.TOLERANT, null);
             if (!findings.isEmpty()) {
                 throw new SerializationException(
-                        "Schema " + id + " cannot read what the value's own schema allows: " + findings);
+                        "Schema " + pinned.id() + " cannot read what the value's own schema allows: " + findings);
             }
-            proved.add(new Fit(own, id));
+            proved.add(new Fit(own, pinned));
         }
-        return id;
     }
 }

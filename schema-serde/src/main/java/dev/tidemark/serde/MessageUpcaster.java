@@ -2,8 +2,10 @@ package dev.tidemark.serde;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.registry.client.MessageFrame;
 import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RegistryClientSettings;
+import dev.tidemark.registry.client.SchemaId;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.text.JsonText;
 import dev.tidemark.upcast.Chain;
@@ -12,8 +14,10 @@ import dev.tidemark.upcast.UpcastException;
 import dev.tidemark.upcast.Upcaster;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Headers;
@@ -36,6 +40,8 @@ public final class MessageUpcaster {
     private final int version;
     private final String side;
     private final SubjectStrategy strategy;
+    private final WireFormat wire;
+    private final DataRules rules;
     private final @Nullable String subject;
     private final @Nullable Upcaster own;
     private final @Nullable UpcastPlanner planner;
@@ -44,6 +50,8 @@ public final class MessageUpcaster {
         version = config.number(VERSION);
         side = config.side();
         strategy = config.strategy();
+        wire = new WireFormat(config);
+        rules = new DataRules(config);
         boolean hasRegistry =
                 config.clientSettings().find(RegistryClientSettings.URL).isPresent();
         try {
@@ -84,9 +92,13 @@ public final class MessageUpcaster {
         return null;
     }
 
-    /** Returns whether a message starts with a schema's id. */
-    public static boolean isTagged(byte[] message) {
-        return message.length >= WireFormat.SIZE && message[0] == 0;
+    /**
+     * Returns whether a message names a schema, in its first bytes or in a header.
+     *
+     * @throws UpcastException if that header is broken
+     */
+    public boolean isTagged(String topic, Headers headers, byte[] message) {
+        return frame(topic, headers, message) != null;
     }
 
     boolean hasRegistry() {
@@ -105,69 +117,97 @@ public final class MessageUpcaster {
 
     /**
      * Converts a message to the wanted version, keeping its format and giving it that version's schema id if it had
-     * one. A message already at that version is returned as the same array. Otherwise its version and schema id headers
-     * are updated too.
+     * one, in the same place. A message already at that version is returned as the same array. Otherwise its version and
+     * schema id headers are updated too.
      *
      * @throws KafkaException if the message needs converting and its schema or the wanted one has data rules
      */
     @SuppressWarnings("ReferenceEquality")
     public byte[] convert(String topic, Headers headers, byte[] message) {
-        if (planner != null && isTagged(message)) {
-            UpcastPlan plan = plan(planner, topic, WireFormat.id(topic, message));
-            if (plan.writer().id() != plan.wanted().id()) {
-                // These calls throw if a schema has data rules: a chain could move an encrypted field to where no rule
-                // decrypts it.
-                plan.writer().source().idForWriting();
-                plan.wanted().source().idForWriting();
+        MessageFrame frame = frame(topic, headers, message);
+        if (frame == null) {
+            byte[] converted = convertPlain(topic, headers, message);
+            if (converted != message) {
+                // Without a registry the new schema is unknown, and the header must not go on naming the old one.
+                removeIdHeader(headers);
             }
+            return converted;
         }
-        byte[] converted = upcast(topic, headers, message);
-        // Confluent's clients can name the schema in a header, which they then trust over the message's prefix.
-        String idHeader = "__" + side + "_schema_id";
-        if (converted != message && headers.lastHeader(idHeader) != null) {
-            headers.remove(idHeader);
-            if (planner != null && !isTagged(converted)) {
-                int id = planner.wanted(subjectOf(topic, null)).source().idForWriting();
-                headers.add(idHeader, WireFormat.around(id, converted, 0));
-            }
-        }
-        return converted;
-    }
-
-    private byte[] upcast(String topic, Headers headers, byte[] message) {
-        if (!isTagged(message)) {
-            return convertPlain(topic, headers, message);
-        }
-        if (planner == null) {
-            throw new KafkaException("A message carries a schema's id, and to give it that of version " + version
-                    + " takes a registry; set " + RegistryClientSettings.URL.key());
-        }
-        UpcastPlan plan = plan(planner, topic, WireFormat.id(topic, message));
-        if (plan.from().isPresent() && plan.writer().id() == plan.wanted().id()) {
+        UpcastPlan plan = plan(topic, frame.schemaId());
+        if (!plan.keepsSchema()) {
+            // A chain could move an encrypted field to where no rule decrypts it.
+            rules.check(plan.writer().source(), DataRules.Use.WRITE);
+            rules.check(plan.wanted().source(), DataRules.Use.WRITE);
+        } else if (plan.from().isPresent()) {
             return message;
         }
-        byte[] payload = guarded(plan, () -> plan.convert(payload(message), headers));
+        byte[] payload = upcast(plan, headers, Payload.of(frame, message));
+        UUID guid = plan.wanted().source().remote().guid();
+        SchemaId id = frame.schemaId() instanceof SchemaId.Guid && guid != null
+                ? SchemaId.of(guid)
+                : plan.wanted().id();
+        byte[] name = MessageFrame.write(id, List.of());
+        removeIdHeader(headers);
+        if (frame.isInHeader()) {
+            headers.add(wire.headerName(), name);
+            return payload;
+        }
+        return WireFormat.joined(name, payload, payload.length);
+    }
+
+    private void removeIdHeader(Headers headers) {
+        if (headers.lastHeader(wire.headerName()) != null) {
+            headers.remove(wire.headerName());
+        }
+    }
+
+    private byte[] upcast(UpcastPlan plan, Headers headers, Payload payload) {
+        byte[] converted = guarded(plan, () -> plan.convert(payload.copy(), headers));
         VersionHeader.update(plan.upcaster().chain(), version, headers);
-        return WireFormat.around(plan.wanted().id(), payload, payload.length);
+        return converted;
     }
 
     /** Returns a message at the wanted version as plain JSON, whatever form it came in. */
     public byte[] toJson(String topic, Headers headers, byte[] message) {
-        if (planner == null || !isTagged(message)) {
-            return convertPlain(topic, headers, isTagged(message) ? payload(message) : message);
+        MessageFrame frame = frame(topic, headers, message);
+        if (frame == null) {
+            return convertPlain(topic, headers, message);
         }
-        UpcastPlan plan = plan(planner, topic, WireFormat.id(topic, message));
-        return guarded(plan, () -> plan.wanted().toJson(plan.convert(payload(message), headers)));
+        byte[] payload = Payload.of(frame, message).copy();
+        if (planner == null) {
+            return convertPlain(topic, headers, payload);
+        }
+        UpcastPlan plan = plan(topic, frame.schemaId());
+        return guarded(plan, () -> plan.wanted().toJson(plan.convert(payload, headers)));
     }
 
-    /** Converts for a deserializer, whose handlers skip a message on a {@link SerializationException}. */
-    byte[] forReading(String topic, @Nullable Headers given, byte[] message) {
-        Headers headers = given == null ? new RecordHeaders() : given;
-        try {
-            if (isStreamsOwn(topic, message)) {
-                return message;
+    /** Converts a message with a schema id for a deserializer. */
+    Payload forReading(String topic, @Nullable Headers headers, Payload payload) {
+        return skippable(topic, () -> {
+            if (isStreamsOwn(topic, payload.schemaId())) {
+                return payload;
             }
-            return planner == null ? toJson(topic, headers, message) : upcast(topic, headers, message);
+            UpcastPlan plan = plan(topic, payload.schemaId());
+            rules.check(plan.writer().source(), DataRules.Use.READ);
+            return plan.from().isPresent() && plan.keepsSchema()
+                    ? payload
+                    : new Payload(plan.wanted().id(), upcast(plan, orNone(headers), payload), 0);
+        });
+    }
+
+    /** Converts a message to plain JSON for a deserializer. */
+    byte[] plainForReading(String topic, @Nullable Headers headers, byte[] message) {
+        return skippable(topic, () -> toJson(topic, orNone(headers), message));
+    }
+
+    private static Headers orNone(@Nullable Headers headers) {
+        return headers == null ? new RecordHeaders() : headers;
+    }
+
+    /** A consumer's handlers skip a message on a {@link SerializationException}. */
+    private <T> T skippable(String topic, Supplier<T> conversion) {
+        try {
+            return conversion.get();
         } catch (UpcastException e) {
             throw new SerializationException(
                     "Cannot read a message on " + JsonText.printable(String.valueOf(topic)) + " as version " + version
@@ -176,18 +216,24 @@ public final class MessageUpcaster {
         }
     }
 
+    /** Without a registry an id in a header means nothing, and the message is taken for plain JSON. */
+    private @Nullable MessageFrame frame(String topic, Headers headers, byte[] message) {
+        try {
+            return wire.find(topic, planner == null ? null : headers, message);
+        } catch (SerializationException e) {
+            throw new UpcastException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
     /**
      * Returns whether this is a value of another subject in an internal topic of Kafka Streams. Streams writes all
      * kinds of values there with the one default serde, so such a value must be passed through unconverted.
      */
-    private boolean isStreamsOwn(@Nullable String topic, byte[] message) {
+    private boolean isStreamsOwn(@Nullable String topic, SchemaId id) {
         return topic != null
                 && (topic.endsWith("-changelog") || topic.endsWith("-repartition"))
                 && planner != null
-                && isTagged(message)
-                && (subject == null
-                        || planner.versionsOf(subject, WireFormat.id(topic, message))
-                                .isEmpty());
+                && (subject == null || planner.versionsOf(subject, id).isEmpty());
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -200,26 +246,21 @@ public final class MessageUpcaster {
         return converted;
     }
 
-    private UpcastPlan plan(UpcastPlanner known, String topic, int id) {
+    private UpcastPlan plan(String topic, SchemaId id) {
+        if (planner == null) {
+            throw new KafkaException("A message carries a schema's id, and to give it that of version " + version
+                    + " takes a registry; set " + RegistryClientSettings.URL.key());
+        }
         try {
-            return known.plan(subjectOf(topic, known.codec(id)), id);
+            String known = subject != null ? subject : strategy.subjectOfTopic(topic, side);
+            return planner.plan(subjectOf(topic, planner.codec(known, id).recordName()), id);
         } catch (SerializationException e) {
             throw new UpcastException(String.valueOf(e.getMessage()), e);
         }
     }
 
-    private String subjectOf(String topic, @Nullable PayloadCodec writer) {
-        if (subject != null) {
-            return subject;
-        }
-        String name = writer instanceof PayloadCodec.Avro avro
-                ? AvroSchemas.recordName(avro.schema())
-                : writer instanceof PayloadCodec.Json json ? json.schema().title() : null;
-        return strategy.subject(topic, side, name);
-    }
-
-    private static byte[] payload(byte[] message) {
-        return Arrays.copyOfRange(message, WireFormat.SIZE, message.length);
+    private String subjectOf(String topic, @Nullable String recordName) {
+        return subject != null ? subject : strategy.subject(topic, side, recordName);
     }
 
     private interface Conversion {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.avro.AvroCompatibility;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.registry.client.RemoteSchema;
+import dev.tidemark.registry.client.SchemaId;
 import dev.tidemark.text.JsonText;
 import dev.tidemark.upcast.UpcastException;
 import java.io.ByteArrayOutputStream;
@@ -13,14 +14,19 @@ import org.apache.avro.Schema;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Converts the payloads of one registered schema to and from the JSON that an upcaster chain edits. Thread-safe. */
-sealed interface PayloadCodec {
+interface PayloadCodec {
     FetchedSchema source();
 
-    default int id() {
+    default SchemaId id() {
         return source().id();
     }
+
+    /** Returns the name that the subject strategies use, if the schema has one. */
+    @Nullable
+    String recordName();
 
     byte[] toJson(byte[] payload) throws IOException;
 
@@ -29,7 +35,8 @@ sealed interface PayloadCodec {
     /** Rewrites a payload of a compatible writer's schema in this schema, by schema resolution and without a chain. */
     byte[] adopt(PayloadCodec writer, byte[] payload) throws IOException;
 
-    static PayloadCodec of(String type, FetchedSchema schema) {
+    static PayloadCodec of(FetchedSchema schema) {
+        String type = schema.remote().type();
         return switch (type) {
             case RemoteSchema.AVRO -> new Avro(schema, AvroSchemas.parse(schema), new Memo<>());
             case RemoteSchema.JSON -> new Json(schema, ParsedJsonSchema.of(schema));
@@ -39,8 +46,8 @@ sealed interface PayloadCodec {
         };
     }
 
-    /** An Avro schema, with a cached resolving reader for each writer's schema id. */
-    record Avro(FetchedSchema source, Schema schema, Memo<Integer, DatumReader<Object>> resolvers)
+    /** An Avro schema, with a cached resolving reader for each writer's schema. */
+    record Avro(FetchedSchema source, Schema schema, Memo<FetchedSchema, DatumReader<Object>> resolvers)
             implements PayloadCodec {
         @Override
         public byte[] toJson(byte[] payload) throws IOException {
@@ -55,12 +62,17 @@ sealed interface PayloadCodec {
         @Override
         public byte[] adopt(PayloadCodec writer, byte[] payload) throws IOException {
             Object datum = resolvers
-                    .get(writer.id(), unused -> resolverFrom((Avro) writer))
+                    .get(writer.source(), unused -> resolverFrom((Avro) writer))
                     .read(null, DecoderFactory.get().binaryDecoder(payload, null));
             ByteArrayOutputStream bytes = new ByteArrayOutputStream(payload.length);
             AvroModels.writer(AvroModels.PLAIN, schema)
                     .write(datum, EncoderFactory.get().directBinaryEncoder(bytes, null));
             return bytes.toByteArray();
+        }
+
+        @Override
+        public @Nullable String recordName() {
+            return AvroSchemas.recordName(schema);
         }
 
         private DatumReader<Object> resolverFrom(Avro writer) {
@@ -90,6 +102,11 @@ sealed interface PayloadCodec {
             schema.project(value);
             schema.validate(value, "schema " + id());
             return JsonMappers.USUAL.writeValueAsBytes(value);
+        }
+
+        @Override
+        public @Nullable String recordName() {
+            return schema.title();
         }
     }
 }

@@ -1,23 +1,19 @@
 package dev.tidemark.serde;
 
+import dev.tidemark.registry.client.SchemaId;
 import org.jspecify.annotations.Nullable;
 
 /** The registered schema that a serializer is told to write with, in place of a value's own. */
 final class PinnedSchema {
-    static final int NONE = -1;
-
-    private final int id;
-    private final boolean latest;
+    private final SchemaCache<?> schemas;
+    private final @Nullable SchemaId id;
     private final boolean strict;
 
-    PinnedSchema(SerdeConfig config) {
-        id = config.number("use.schema.id");
-        latest = config.flag("use.latest.version", false);
-        strict = config.flag(id == NONE ? "latest.compatibility.strict" : "id.compatibility.strict", true);
-    }
-
-    boolean isSet() {
-        return id != NONE || latest;
+    PinnedSchema(SerdeConfig config, SchemaCache<?> schemas) {
+        this.schemas = schemas;
+        int number = config.number("use.schema.id");
+        id = number < 0 ? null : SchemaId.of(number);
+        strict = config.flag(id == null ? "latest.compatibility.strict" : "id.compatibility.strict", true);
     }
 
     /** Returns whether the pinned schema must be able to read everything that the value's own schema allows. */
@@ -25,8 +21,12 @@ final class PinnedSchema {
         return strict;
     }
 
-    int id(SchemaCache<?> schemas, String topic, @Nullable String recordName) {
-        int pinned = id == NONE && latest ? schemas.latestId(schemas.subject(topic, recordName)) : id;
-        return schemas.byId(pinned).idForWriting();
+    /** Returns the schema, or null if values are written with their own. */
+    @Nullable
+    FetchedSchema find(String topic, @Nullable String recordName) {
+        if (id != null) {
+            return schemas.writable(schemas.byId(topic, id));
+        }
+        return schemas.usesLatest() ? schemas.writable(schemas.latest(schemas.subject(topic, recordName))) : null;
     }
 }

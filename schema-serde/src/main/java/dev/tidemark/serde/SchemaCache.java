@@ -4,9 +4,12 @@ import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RegistryClientException;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.RemoteVersion;
+import dev.tidemark.registry.client.SchemaId;
 import dev.tidemark.text.JsonText;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -36,17 +39,29 @@ final class SchemaCache<S> {
     private final String side;
     private final boolean autoRegister;
     private final boolean normalize;
+    private final boolean useLatest;
+    private final Map<String, String> latestMetadata;
     private final long latestNanos;
     private final LongSupplier ticker;
+    private final DataRules rules;
     private final Function<FetchedSchema, S> parser;
-    private final Memo<Integer, S> parsed = new Memo<>();
-    private final Map<Integer, FetchedSchema> byId = new ConcurrentHashMap<>();
-    private final Memo<Entry, Integer> ids = new Memo<>();
+    private final Memo<FetchedSchema, S> parsed = new Memo<>();
+    private final Memo<Content, FetchedSchema> distinct = new Memo<>();
+    private final Memo<Named, FetchedSchema> byId = new Memo<>();
+    private final Memo<Entry, FetchedSchema> own = new Memo<>();
     private final Map<String, Latest> latest = new ConcurrentHashMap<>();
+    private final Set<Route> unmigrated = ConcurrentHashMap.newKeySet();
 
-    private record Entry(String subject, String text) {}
+    private record Content(SchemaId id, RemoteSchema schema) {}
 
-    private record Latest(int id, long asked) {}
+    /** The topic is part of an id's meaning, since two topics' subjects may be in different contexts. */
+    private record Named(String topic, SchemaId id) {}
+
+    private record Entry(String subject, RemoteSchema schema) {}
+
+    private record Latest(FetchedSchema schema, long asked) {}
+
+    private record Route(String subject, FetchedSchema writer, FetchedSchema reader) {}
 
     /** Creates a cache of schemas of one type. The ticker gives nanoseconds. */
     SchemaCache(SerdeConfig config, String type, Function<FetchedSchema, S> parser, LongSupplier ticker) {
@@ -54,10 +69,13 @@ final class SchemaCache<S> {
         this.parser = parser;
         this.ticker = ticker;
         client = RegistryClient.of(config.clientSettings());
+        rules = new DataRules(config);
         strategy = config.strategy();
         side = config.side();
         autoRegister = config.flag("auto.register.schemas", true);
         normalize = config.flag("normalize.schemas", false);
+        latestMetadata = config.pairs("use.latest.with.metadata");
+        useLatest = config.flag("use.latest.version", false) || !latestMetadata.isEmpty();
         int seconds = config.number("latest.cache.ttl.sec");
         latestNanos = seconds < 0 ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(seconds);
     }
@@ -66,67 +84,143 @@ final class SchemaCache<S> {
         return strategy.subject(topic, side, recordName);
     }
 
-    FetchedSchema byId(int id) {
-        FetchedSchema known = byId.get(id);
-        return known != null ? known : ask("Cannot get schema " + id, () -> keep(id, client.schema(id)));
+    FetchedSchema byId(String topic, SchemaId id) {
+        return byId.get(new Named(topic, id), named -> fetch(strategy.subjectOfTopic(named.topic(), side), named.id()));
     }
 
-    S parsed(int id) {
-        return parsed.get(id, unused -> parser.apply(byId(id)));
+    /** Returns the schema that a message names, unless it has a rule for readers. */
+    FetchedSchema writerOf(String topic, SchemaId id) {
+        return rules.check(byId(topic, id), DataRules.Use.READ);
     }
 
-    /** Returns the id of a schema within a subject, having registered it if that is allowed. */
-    int idOf(String subject, String text) {
-        return ids.get(
-                new Entry(subject, text),
-                unused -> byId(askForId(subject, text)).idForWriting());
+    /** Returns the schema, unless it has a rule for writers. */
+    FetchedSchema writable(FetchedSchema schema) {
+        return rules.check(schema, DataRules.Use.WRITE);
     }
 
-    private int askForId(String subject, String text) {
-        RemoteSchema schema = new RemoteSchema(type, text, List.of());
-        String name = JsonText.printable(subject);
-        return autoRegister
-                ? ask("Cannot register the schema under " + name, () -> client.register(subject, schema, normalize))
-                : ask("Cannot look up the schema under " + name, () -> client.lookUp(subject, schema, normalize))
-                        .orElseThrow(() -> new SerializationException(
-                                "The schema is not registered under " + name + ", and auto.register.schemas is false"))
-                        .id();
+    S parsed(FetchedSchema schema) {
+        return parsed.get(schema, parser);
     }
 
-    /** Returns the id of a subject's latest version. If the registry is down, an expired cached id is used. */
-    int latestId(String subject) {
+    /**
+     * Returns a value's own schema as the subject has it, having registered it if that is allowed. It is fetched back,
+     * since the registry may have given it the rules of the subject's config or of the version before.
+     */
+    FetchedSchema own(String subject, String text, List<RemoteSchema.Reference> references) {
+        return own.get(new Entry(subject, new RemoteSchema(type, text, references)), entry -> {
+            int id = autoRegister ? register(entry) : lookUp(entry).id();
+            return writable(fetch(subject, SchemaId.of(id)));
+        });
+    }
+
+    /** Returns the version that a subject has a referenced schema as, having registered it if that is allowed. */
+    int versionOf(String subject, String text, List<RemoteSchema.Reference> references) {
+        Entry entry = new Entry(subject, new RemoteSchema(type, text, references));
+        if (autoRegister) {
+            register(entry);
+        }
+        return lookUp(entry).version();
+    }
+
+    private int register(Entry entry) {
+        return ask(
+                "Cannot register the schema under " + JsonText.printable(entry.subject()),
+                () -> client.register(entry.subject(), entry.schema(), normalize));
+    }
+
+    private RemoteVersion lookUp(Entry entry) {
+        String name = JsonText.printable(entry.subject());
+        return ask(
+                        "Cannot look up the schema under " + name,
+                        () -> client.lookUp(entry.subject(), entry.schema(), normalize))
+                .orElseThrow(() -> new SerializationException("The schema is not registered under " + name
+                        + (autoRegister ? "" : ", and auto.register.schemas is false")));
+    }
+
+    /** Returns whether {@code use.latest.version} or {@code use.latest.with.metadata} is set. */
+    boolean usesLatest() {
+        return useLatest;
+    }
+
+    /**
+     * Returns a subject's latest version, among those with the configured metadata. If the registry is down, an expired
+     * cached one is used.
+     */
+    FetchedSchema latest(String subject) {
         Latest known = latest.get(subject);
         if (known != null && (latestNanos == Long.MAX_VALUE || ticker.getAsLong() - known.asked() < latestNanos)) {
-            return known.id();
+            return known.schema();
         }
-        int id;
+        String failure = "Cannot get the latest version of " + JsonText.printable(subject)
+                + (latestMetadata.isEmpty()
+                        ? ""
+                        : " with the metadata " + JsonText.printable(latestMetadata.toString()));
+        FetchedSchema schema;
         try {
-            id = ask("Cannot get the latest version of " + JsonText.printable(subject), () -> {
-                RemoteVersion version = client.latest(subject);
-                return keep(version.id(), version.schema()).id();
-            });
+            schema = ask(
+                    failure,
+                    () -> keep(
+                            latestMetadata.isEmpty()
+                                    ? client.latest(subject)
+                                    : client.latestWithMetadata(subject, latestMetadata)));
         } catch (NetworkException e) {
             if (known == null) {
                 throw e;
             }
-            LOG.log(System.Logger.Level.WARNING, e.getMessage() + "; going on with schema " + known.id());
-            id = known.id();
+            schema = known.schema();
+            LOG.log(System.Logger.Level.WARNING, e.getMessage() + "; going on with schema " + schema.id());
         }
-        latest.put(subject, new Latest(id, ticker.getAsLong()));
-        return id;
+        latest.put(subject, new Latest(schema, ticker.getAsLong()));
+        return schema;
     }
 
-    private FetchedSchema keep(int id, RemoteSchema schema) {
+    /** Returns the {@link #latest} version to read a writer's messages as, unless that would take a rule. */
+    FetchedSchema latestReader(String subject, FetchedSchema writer) {
+        FetchedSchema reader = rules.check(latest(subject), DataRules.Use.READ);
+        Route route = new Route(subject, writer, reader);
+        if (!reader.equals(writer) && !unmigrated.contains(route)) {
+            unmigrated.add(
+                    ask("Cannot get the versions of " + JsonText.printable(subject), () -> withoutMigrations(route)));
+        }
+        return reader;
+    }
+
+    /** A version's migration rules lead to it from the version before, and back. */
+    private Route withoutMigrations(Route route) {
+        String subject = route.subject();
+        Optional<RemoteVersion> writer =
+                client.lookUpWithDeleted(subject, route.writer().remote());
+        Optional<RemoteVersion> reader =
+                client.lookUpWithDeleted(subject, route.reader().remote());
+        if (writer.isPresent() && reader.isPresent()) {
+            int from = writer.get().version();
+            int to = reader.get().version();
+            for (int number : client.versions(subject, true)) {
+                if (number > Math.min(from, to) && number <= Math.max(from, to)) {
+                    RemoteVersion step = client.version(subject, number, true);
+                    if (step.schema().ruleSet() != null) {
+                        rules.check(keep(step), from < to ? DataRules.Use.UPGRADE : DataRules.Use.DOWNGRADE);
+                    }
+                }
+            }
+        }
+        return route;
+    }
+
+    private FetchedSchema fetch(@Nullable String subject, SchemaId id) {
+        return ask("Cannot get schema " + id, () -> keep(id, client.schema(id, subject)));
+    }
+
+    private FetchedSchema keep(RemoteVersion version) {
+        return keep(SchemaId.of(version.id()), version.schema());
+    }
+
+    private FetchedSchema keep(SchemaId id, RemoteSchema schema) {
         if (!schema.type().equals(type)) {
             throw new SerializationException(
                     "Schema " + id + " is of type " + JsonText.printable(schema.type()) + ", not " + type);
         }
-        FetchedSchema registered = byId.get(id);
-        if (registered == null) {
-            registered = FetchedSchema.of(id, schema, client);
-            byId.put(id, registered);
-        }
-        return registered;
+        return distinct.get(new Content(id, schema), unused -> new FetchedSchema(id, schema, client));
     }
 
     /**

@@ -8,11 +8,13 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.text.Failures;
 import dev.tidemark.text.JsonText;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.types.Password;
 
 /**
@@ -20,6 +22,8 @@ import org.apache.kafka.common.config.types.Password;
  * have one. In a key, {@code SIDE} stands for {@code key} or {@code value}.
  */
 final class SerdeConfig {
+    private static final String NO_CONTEXT = "io.confluent.kafka.serializers.context.NullContextNameStrategy";
+
     private final Map<String, ?> configs;
     private final String side;
 
@@ -28,6 +32,11 @@ final class SerdeConfig {
         side = isKey ? "key" : "value";
         // Refuse unsupported credential sources now. Ignoring them would cause an obscure failure later.
         only("basic.auth.credentials.source", "URL", "USER_INFO");
+        // Ignoring a strategy would put schemas in the wrong context.
+        if (!text("context.name.strategy").orElse(NO_CONTEXT).strip().equals(NO_CONTEXT)) {
+            throw new SettingException("context.name.strategy is not supported; end " + RegistryClientSettings.URL.key()
+                    + " with /contexts/.NAME instead");
+        }
     }
 
     String side() {
@@ -59,6 +68,37 @@ final class SerdeConfig {
     /** Returns an integer setting, or -1 if it is not set. */
     int number(String key) {
         return get(Setting.integer(key, -1, Integer.MAX_VALUE, "").withDefault("-1"));
+    }
+
+    /**
+     * Returns which of some words a setting is, by default the first. The name of Confluent's class counts as the word,
+     * which stands between {@code prefix} and {@code suffix} there.
+     */
+    String choice(String key, String prefix, String suffix, String... words) {
+        Function<String, String> parser = text -> Stream.of(words)
+                .filter(word -> word.equalsIgnoreCase(text) || text.equalsIgnoreCase(prefix + word + suffix))
+                .findFirst()
+                .orElseThrow(IllegalArgumentException::new);
+        return get(Setting.of(key(key), String.join(" or ", words), parser, "").withDefault(words[0]));
+    }
+
+    /** Returns a setting that is a map, or text such as {@code a=1,b=2}. */
+    Map<String, String> pairs(String key) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        if (configs.get(key) instanceof Map<?, ?> given) {
+            given.forEach((name, value) -> pairs.put(String.valueOf(name), String.valueOf(value)));
+            return pairs;
+        }
+        for (String pair : get(Setting.list(key, ""))) {
+            int equals = pair.indexOf('=');
+            if (equals <= 0) {
+                throw new SettingException("Wrong value for " + key + ": it must be KEY=VALUE, or several with commas");
+            }
+            pairs.put(
+                    pair.substring(0, equals).strip(),
+                    pair.substring(equals + 1).strip());
+        }
+        return pairs;
     }
 
     Optional<String> text(String key) {

@@ -2,6 +2,7 @@ package dev.tidemark.serde;
 
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.tidemark.language.JacksonMessages;
+import dev.tidemark.registry.client.SchemaId;
 import dev.tidemark.text.Failures;
 import dev.tidemark.text.JsonText;
 import java.io.EOFException;
@@ -24,7 +25,7 @@ final class SerdeExceptions {
         return of("Cannot write a message for " + JsonText.printable(String.valueOf(topic)), cause);
     }
 
-    static KafkaException reading(String topic, int id, Throwable cause) {
+    static KafkaException reading(String topic, SchemaId id, Throwable cause) {
         return of(
                 "Cannot read a message on " + JsonText.printable(String.valueOf(topic)) + " with schema " + id, cause);
     }

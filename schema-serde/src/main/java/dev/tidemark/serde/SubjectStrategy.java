@@ -29,13 +29,19 @@ enum SubjectStrategy {
                 .orElseThrow(IllegalArgumentException::new);
     }
 
+    /** Returns the subject of a topic's messages, or null if that cannot be told without their schema. */
+    @Nullable
+    String subjectOfTopic(@Nullable String topic, String side) {
+        return this == TOPIC && topic != null ? subject(topic, side, null) : null;
+    }
+
     String subject(String topic, String side, @Nullable String recordName) {
         if (this != RECORD && topic == null) {
             throw new SerializationException("The subject strategy " + word + " needs a topic");
         }
         if (this != TOPIC && recordName == null) {
-            throw new SerializationException(
-                    "The subject strategy " + word + " needs an Avro record, or a JSON Schema with a title");
+            throw new SerializationException("The subject strategy " + word
+                    + " needs an Avro record, a Protobuf message, or a JSON Schema with a title");
         }
         return switch (this) {
             case TOPIC -> topic + "-" + side;

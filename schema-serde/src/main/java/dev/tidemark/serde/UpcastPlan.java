@@ -23,6 +23,10 @@ record UpcastPlan(
         PayloadCodec exit,
         PayloadCodec wanted) {
 
+    boolean keepsSchema() {
+        return writer.id().equals(wanted.id());
+    }
+
     /** Returns the payload at the wanted version, or the same array if it needs no conversion. */
     byte[] convert(byte[] payload, Headers headers) throws IOException {
         if (writer.getClass() != wanted.getClass()) {
@@ -40,6 +44,6 @@ record UpcastPlan(
     }
 
     private static byte[] adopt(PayloadCodec writer, PayloadCodec reader, byte[] payload) throws IOException {
-        return writer.id() == reader.id() ? payload : reader.adopt(writer, payload);
+        return writer.id().equals(reader.id()) ? payload : reader.adopt(writer, payload);
     }
 }

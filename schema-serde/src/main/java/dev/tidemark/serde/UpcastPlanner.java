@@ -6,6 +6,7 @@ import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RegistryClientException;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.RemoteVersion;
+import dev.tidemark.registry.client.SchemaId;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.text.JsonText;
 import dev.tidemark.upcast.Chain;
@@ -26,13 +27,12 @@ import org.jspecify.annotations.Nullable;
  * during a request.
  */
 final class UpcastPlanner {
-    private record Key(String subject, int id) {}
+    private record Key(@Nullable String subject, SchemaId id) {}
 
     private final RegistryClient client;
     private final @Nullable Chain ownChain;
     private final int version;
-    private final Memo<String, PayloadCodec> wanted = new Memo<>();
-    private final Memo<Integer, PayloadCodec> codecs = new Memo<>();
+    private final Memo<Key, PayloadCodec> codecs = new Memo<>();
     private final Memo<Key, List<Integer>> versions = new Memo<>();
     private final Memo<Key, UpcastPlan> plans = new Memo<>();
     private final Memo<String, Upcaster> untagged = new Memo<>();
@@ -43,33 +43,43 @@ final class UpcastPlanner {
         this.version = version;
     }
 
-    PayloadCodec codec(int id) {
-        return codecs.get(id, unused -> SchemaCache.ask("Cannot get schema " + id, () -> codec(id, client.schema(id))));
+    /** Returns the codec of a message's schema. The subject, if it is known, picks the context. */
+    PayloadCodec codec(@Nullable String subject, SchemaId id) {
+        return codecs.get(
+                new Key(subject, id),
+                unused -> SchemaCache.ask("Cannot get schema " + id, () -> codec(id, client.schema(id, subject))));
     }
 
-    private PayloadCodec codec(int id, RemoteSchema schema) {
-        return PayloadCodec.of(schema.type(), FetchedSchema.of(id, schema, client));
+    private PayloadCodec codec(SchemaId id, RemoteSchema schema) {
+        return PayloadCodec.of(new FetchedSchema(id, schema, client));
     }
 
-    PayloadCodec wanted(String subject) {
-        return wanted.get(subject, unused -> codecOf(subject, version));
-    }
-
-    /** Returns the numbers of the subject's versions that have this schema id. */
-    List<Integer> versionsOf(String subject, int id) {
+    /** Returns the numbers of the subject's versions that have this schema. */
+    List<Integer> versionsOf(String subject, SchemaId id) {
         return versions.get(
                 new Key(subject, id),
                 unused -> SchemaCache.ask(
-                        "Cannot get the versions of schema " + id, () -> client.versionsOf(subject, id)));
+                        "Cannot get the versions of schema " + id,
+                        () -> numberOf(subject, id)
+                                .map(number -> client.versionsOf(subject, number))
+                                .orElse(List.of())));
     }
 
-    UpcastPlan plan(String subject, int id) {
+    private Optional<Integer> numberOf(String subject, SchemaId id) {
+        return id instanceof SchemaId.Numeric numeric
+                ? Optional.of(numeric.number())
+                : client.lookUpWithDeleted(subject, client.schema(id, subject)).map(RemoteVersion::id);
+    }
+
+    UpcastPlan plan(String subject, SchemaId id) {
         return plans.get(new Key(subject, id), unused -> newPlan(subject, id));
     }
 
-    private UpcastPlan newPlan(String subject, int id) {
-        PayloadCodec writer = codec(id);
+    private UpcastPlan newPlan(String subject, SchemaId id) {
         List<Integer> having = versionsOf(subject, id);
+        // A plan tells its schemas apart by id, so one that was named by its GUID is fetched by its version.
+        PayloadCodec writer =
+                id instanceof SchemaId.Guid && !having.isEmpty() ? codecOf(subject, having.get(0)) : codec(subject, id);
         Chain chain = chain(subject);
         int exit = nearest(chain, version);
         OptionalInt from = having.size() == 1 ? OptionalInt.of(nearest(chain, having.get(0))) : OptionalInt.empty();
@@ -121,7 +131,8 @@ final class UpcastPlanner {
     private PayloadCodec codecOf(String subject, int number) {
         RemoteVersion remote = remote(subject, number);
         return codecs.get(
-                remote.id(), unused -> setUp("version " + number, subject, () -> codec(remote.id(), remote.schema())));
+                new Key(subject, SchemaId.of(remote.id())),
+                key -> setUp("version " + number, subject, () -> codec(key.id(), remote.schema())));
     }
 
     private RemoteVersion remote(String subject, int number) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.registry.client.RemoteSchema;
+import dev.tidemark.registry.client.SchemaId;
 import dev.tidemark.upcast.UpcastException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -88,7 +89,7 @@ class AvroSerdeTest {
         Serializer<Object> keys = new AvroSerializer<>();
         keys.configure(SHARED.config("key.subject.name.strategy", strategy), true);
         byte[] message = keys.serialize("named", record(WRITTEN, "a", 1));
-        assertThat(SHARED.client().latest(subject).id()).isEqualTo(WireFormat.id("named", message));
+        assertThat(SHARED.client().latest(subject).id()).isEqualTo(Prefixes.id(message));
     }
 
     @Test
@@ -165,9 +166,9 @@ class AvroSerdeTest {
 
         // As when a version outside a chain is read as the chain's end.
         Function<Integer, PayloadCodec> form = id -> PayloadCodec.of(
-                RemoteSchema.AVRO, FetchedSchema.of(id, SHARED.client().schema(id), SHARED.client()));
-        byte[] payload = Arrays.copyOfRange(message, WireFormat.SIZE, message.length);
-        assertThatThrownBy(() -> form.apply(millsId).adopt(form.apply(WireFormat.id("cents", message)), payload))
+                new FetchedSchema(SchemaId.of(id), SHARED.client().schema(id), SHARED.client()));
+        byte[] payload = Arrays.copyOfRange(message, Prefixes.SIZE, message.length);
+        assertThatThrownBy(() -> form.apply(millsId).adopt(form.apply(Prefixes.id(message)), payload))
                 .isInstanceOf(UpcastException.class)
                 .hasMessageContaining("$.price: ");
     }
@@ -185,16 +186,16 @@ class AvroSerdeTest {
     @Test
     void aBadMessageGetsItsCause() {
         byte[] good = writer().serialize("bad", record(WRITTEN, "abc", 1));
-        int id = WireFormat.id("bad", good);
+        int id = Prefixes.id(good);
         int jsonId = SHARED.client().register("bad-json", RemoteSchema.json("{}"), false);
         byte[] hugeString = {-2, -1, -1, -1, 7};
         IdentityHashMap<byte[], String> causes = new IdentityHashMap<>();
         causes.put("{\"id\":1}".getBytes(UTF_8), "does not start with byte 0");
         causes.put(new byte[] {0, 0}, "does not start with byte 0");
         causes.put(Arrays.copyOf(good, 7), "ends too soon");
-        causes.put(WireFormat.around(id, hugeString, 5), "ends too soon");
-        causes.put(WireFormat.around(999_999, good, 1), "Cannot get schema 999999");
-        causes.put(WireFormat.around(jsonId, good, 1), "is of type JSON, not AVRO");
+        causes.put(Prefixes.around(id, hugeString, 5), "ends too soon");
+        causes.put(Prefixes.around(999_999, good, 1), "Cannot get schema 999999");
+        causes.put(Prefixes.around(jsonId, good, 1), "is of type JSON, not AVRO");
         causes.forEach((message, cause) -> assertThatThrownBy(() -> reader().deserialize("bad", message))
                 .isInstanceOf(SerializationException.class)
                 .hasMessageContaining(cause));
@@ -255,7 +256,7 @@ class AvroSerdeTest {
         byte[] message =
                 writer("use.latest.version", true, "use.schema.id", first).serialize("both", 1);
 
-        assertThat(WireFormat.id("both", message)).isEqualTo(first);
+        assertThat(Prefixes.id(message)).isEqualTo(first);
     }
 
     @Test
@@ -275,7 +276,7 @@ class AvroSerdeTest {
 
         for (boolean registers : List.of(false, true)) {
             byte[] message = writer("auto.register.schemas", registers).serialize("inlined", record(inlined));
-            assertThat(WireFormat.id("inlined", message)).isEqualTo(id);
+            assertThat(Prefixes.id(message)).isEqualTo(id);
         }
         assertThat(SHARED.client().versions("inlined-value", true)).containsExactly(1);
         assertThatThrownBy(() -> writer("auto.register.schemas", false)

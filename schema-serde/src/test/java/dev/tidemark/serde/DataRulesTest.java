@@ -114,7 +114,7 @@ class DataRulesTest {
         Serializer<Object> out = new AvroSerializer<>();
         out.configure(config(), false);
         ruleSet = "{'migrationRules':[{'mode':'UPGRADE'}],'domainRules':[]}";
-        assertThat(WireFormat.id(topic, out.serialize(topic, "plain"))).isEqualTo(id);
+        assertThat(Prefixes.id(out.serialize(topic, "plain"))).isEqualTo(id);
 
         out.configure(config(), false);
         ruleSet = "{'migrationRules':[{'mode':'UPGRADE'}],'encodingRules':[{'type':'ENCRYPT_PAYLOAD'}]}";
@@ -137,8 +137,8 @@ class DataRulesTest {
         Map<String, Object> config = config("upcast.value.version", 2);
         MessageUpcaster upcaster = MessageUpcaster.of(config, false);
         byte[] payload = json("{'v':1,'a':'secret'}").getBytes(UTF_8);
-        byte[] old = WireFormat.around(ids[0], payload, payload.length);
-        byte[] current = WireFormat.around(ids[1], payload, payload.length);
+        byte[] old = Prefixes.around(ids[0], payload, payload.length);
+        byte[] current = Prefixes.around(ids[1], payload, payload.length);
 
         assertRefused(ids[ruled], () -> upcaster.convert(topic, new RecordHeaders(), old));
         assertThat(upcaster.convert(topic, new RecordHeaders(), current)).isSameAs(current);

@@ -29,7 +29,7 @@ class JsonSerdeTest {
     void aMessageIsByteZeroTheIdAndTheJson() {
         byte[] message = writer("json.value.schema", SCHEMA, "value.subject.name.strategy", "topic-record")
                 .serialize("sales", new Written(1, "a"));
-        assertThat(WireFormat.id("sales", message))
+        assertThat(Prefixes.id(message))
                 .isEqualTo(SHARED.client().latest("sales-Sale").id());
         assertThat(new String(message, 5, message.length - 5, UTF_8)).isEqualTo(json("{'id':1,'note':'a'}"));
         assertThat(reader().deserialize("sales", message)).isEqualTo(tree("{'id':1,'note':'a'}"));
@@ -122,7 +122,7 @@ class JsonSerdeTest {
     @ValueSource(strings = {"", " ", "{", "{} {}", "[}", "\u0001"})
     void aPayloadThatIsNotOneJsonValueIsRefused(String payload) {
         int id = SHARED.client().register("broken-value", RemoteSchema.json("{}"), false);
-        byte[] message = WireFormat.around(id, payload.getBytes(UTF_8), payload.length());
+        byte[] message = Prefixes.around(id, payload.getBytes(UTF_8), payload.length());
         assertThatThrownBy(() -> reader().deserialize("broken", message))
                 .isInstanceOf(SerializationException.class)
                 .hasMessageStartingWith("Cannot read a message on broken with schema " + id)

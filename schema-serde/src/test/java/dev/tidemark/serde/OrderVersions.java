@@ -71,7 +71,7 @@ final class OrderVersions {
                     .id();
             byte[] plain = PLAIN.get(i).getBytes(UTF_8);
             messages.add(
-                    type.equals(SchemaDefinition.AVRO) ? avro(topic, i) : WireFormat.around(id, plain, plain.length));
+                    type.equals(SchemaDefinition.AVRO) ? avro(topic, i) : Prefixes.around(id, plain, plain.length));
         }
         return messages;
     }

@@ -10,6 +10,7 @@ import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.RemoteVersion;
+import dev.tidemark.registry.client.SchemaId;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -54,7 +55,7 @@ class RegistryAccessTest {
             trips.run();
         }
         trips.run();
-        assertThatThrownBy(() -> avroIn.deserialize("a", WireFormat.around(99, new byte[0], 0)))
+        assertThatThrownBy(() -> avroIn.deserialize("a", Prefixes.around(99, new byte[0], 0)))
                 .isInstanceOf(RetriableException.class)
                 .hasMessageStartingWith("Cannot get schema 99. The registry at");
     }
@@ -68,12 +69,12 @@ class RegistryAccessTest {
                 AvroSchemas::parse,
                 nanos::get);
         int first = SHARED.client().register("aging", RemoteSchema.avro("\"int\""), false);
-        assertThat(cache.latestId("aging")).isEqualTo(first);
+        assertThat(cache.latest("aging").id()).isEqualTo(SchemaId.of(first));
         int second = SHARED.client().register("aging", RemoteSchema.avro("\"long\""), false);
         nanos.addAndGet(TimeUnit.SECONDS.toNanos(59));
-        assertThat(cache.latestId("aging")).isEqualTo(first);
+        assertThat(cache.latest("aging").id()).isEqualTo(SchemaId.of(first));
         nanos.addAndGet(TimeUnit.SECONDS.toNanos(1));
-        assertThat(cache.latestId("aging")).isEqualTo(second);
+        assertThat(cache.latest("aging").id()).isEqualTo(SchemaId.of(second));
     }
 
     @Test
