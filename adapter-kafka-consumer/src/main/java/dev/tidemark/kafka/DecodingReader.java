@@ -1,7 +1,13 @@
 package dev.tidemark.kafka;
 
+import dev.tidemark.activity.ActivityRecorder;
+import dev.tidemark.activity.SchemaLabel;
 import dev.tidemark.counts.Source;
+import dev.tidemark.profile.MessageReader;
+import dev.tidemark.profile.RecordRouter;
 import java.nio.ByteBuffer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the messages of one topic that name a schema, as the JSON that a decoder makes of them. Not thread-safe. */
 final class DecodingReader {

@@ -130,23 +130,26 @@ final class GroupWatch implements StreamSource, ConsumerRebalanceListener {
             Brokers brokers,
             TopicSelection selection,
             Settings settings,
+            @Nullable MessageDecoder decoder,
             ReadLog log,
             boolean follow) {
         List<TopicPartition> partitions = brokers.partitions(selection, !follow);
         Admin admin = Admins.create(settings, brokers.timeout());
         try {
             new GroupWatch(monitor, loop, sink, brokers, admin, partitions, settings, log, follow)
-                    .run(selection, partitions);
+                    .run(selection, partitions, decoder);
         } finally {
             admin.close(Duration.ZERO);
         }
     }
 
-    private void run(TopicSelection selection, List<TopicPartition> partitions) {
+    private void run(TopicSelection selection, List<TopicPartition> partitions, @Nullable MessageDecoder decoder) {
         try (lag) {
             Set<String> names =
                     partitions.stream().map(TopicPartition::topic).collect(Collectors.toCollection(TreeSet::new));
             names.forEach(name -> unlessDamaged(name, () -> topic(name)));
+            messages.waitForSchemas(decoder);
+            scanner.useDecoder(decoder);
             scanner.sliceBacklogs();
             if (sink != null) {
                 scanner.collectRecords(catchUps);

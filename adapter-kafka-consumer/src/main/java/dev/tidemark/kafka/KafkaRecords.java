@@ -6,12 +6,15 @@ import dev.tidemark.concurrent.Interval;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.schema.Witness;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.text.Failures;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads back the message that a witness (a stored reference to an example record) points to. It joins no group and
@@ -23,15 +26,15 @@ final class KafkaRecords {
     private KafkaRecords() {}
 
     /**
-     * Returns the message's value as it was sent.
+     * Returns the message's value as it was sent, unless a decoder makes JSON of it.
      *
      * @throws SourceException if Kafka cannot be reached or no longer has it
      */
-    static byte[] fetch(Witness witness, Settings settings) {
+    static byte[] fetch(Witness witness, Settings settings, @Nullable MessageDecoder decoder) {
         TopicPartition partition =
                 new TopicPartition(witness.source(), witness.partition().orElseThrow());
         long offset = witness.offset().orElseThrow();
-        List<byte[]> found = new ArrayList<>();
+        List<ConsumerRecord<ByteBuffer, ByteBuffer>> found = new ArrayList<>();
         Brokers.use(settings, null, brokers -> {
             if (brokers.consumer().partitionsFor(partition.topic()).size() <= partition.partition()) {
                 throw gone(witness, brokers, "there is no such partition");
@@ -47,18 +50,29 @@ final class KafkaRecords {
             brokers.consumer().seek(partition, offset);
             found.add(read(witness, brokers, partition, offset));
         });
-        return found.get(0);
+        ByteBuffer value = decoder == null ? found.get(0).value() : decode(found.get(0), decoder);
+        byte[] bytes = new byte[value.remaining()];
+        value.get(bytes);
+        return bytes;
     }
 
-    private static byte[] read(Witness witness, Brokers brokers, TopicPartition partition, long offset) {
+    private static ByteBuffer decode(ConsumerRecord<ByteBuffer, ByteBuffer> message, MessageDecoder decoder) {
+        try {
+            decoder.newLookup().fetch(List.of(message), message.offset() + 1).join();
+        } catch (CompletionException e) {
+            throw new SourceException(Failures.describe(requireNonNull(e.getCause())), e);
+        }
+        return decoder.decode(message) instanceof MessageDecoder.Decoded decoded ? decoded.json() : message.value();
+    }
+
+    private static ConsumerRecord<ByteBuffer, ByteBuffer> read(
+            Witness witness, Brokers brokers, TopicPartition partition, long offset) {
         Interval patience = new Interval(brokers.timeout());
         while (brokers.consumer().position(partition) <= offset) {
             for (ConsumerRecord<ByteBuffer, ByteBuffer> record :
                     brokers.consumer().poll(POLL_TIME)) {
                 if (record.offset() == offset && record.value() != null) {
-                    byte[] value = new byte[record.value().remaining()];
-                    record.value().get(value);
-                    return value;
+                    return record;
                 }
             }
             if (patience.isOver()) {

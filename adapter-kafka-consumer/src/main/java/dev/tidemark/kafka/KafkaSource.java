@@ -30,12 +30,24 @@ import org.jspecify.annotations.Nullable;
  * share the partitions. Its offsets are kept in the store with the counts, and the group's only show lag.
  */
 public final class KafkaSource implements RecordSource, RecordTap.Feed, RecordSink.Feed {
+    /** It is not {@code schema.registry.url}, which would also make a {@code REGISTRY} publisher write to that registry. */
+    public static final Setting<String> REGISTRY = Setting.text(
+            "topic.registry.url",
+            "The registry that has the schemas of [Avro, Protobuf and JSON Schema messages](schema-topics.md), which are then"
+                    + " read too. Credentials are those for [reaching a registry](#reaching-a-registry).");
+
     private final Settings settings;
+    private final @Nullable MessageDecoder decoder;
     private final ReadOptions options;
     private final TopicSelection selection;
     private final ReadLog log = new ReadLog();
 
-    private KafkaSource(Settings settings) {
+    private KafkaSource(Settings settings, @Nullable MessageDecoder decoder) {
+        if (decoder == null && settings.find(REGISTRY).isPresent()) {
+            throw new SettingException("This reader decodes no messages, so it cannot honour "
+                    + settings.place(REGISTRY.key()) + "; give it the RegistryDecoder of adapter-kafka-registry");
+        }
+        this.decoder = decoder;
         settings.get(KafkaSettings.BOOTSTRAP_SERVERS);
         this.settings = settings;
         this.options = ReadOptions.of(settings);
@@ -49,7 +61,12 @@ public final class KafkaSource implements RecordSource, RecordTap.Feed, RecordSi
      * @throws SettingException if a setting is wrong or missing
      */
     public static KafkaSource of(Settings settings) {
-        return new KafkaSource(settings);
+        return new KafkaSource(settings, null);
+    }
+
+    /** Returns a source that also reads the messages that name a schema, as the JSON that the decoder makes of them. */
+    public static KafkaSource of(Settings settings, MessageDecoder decoder) {
+        return new KafkaSource(settings, decoder);
     }
 
     /** Returns a warning for each {@code kafka.*} key that Kafka's clients do not know. */
@@ -64,7 +81,12 @@ public final class KafkaSource implements RecordSource, RecordTap.Feed, RecordSi
 
     /** Returns the message that a witness names, or throws {@link SourceException} if Kafka no longer has it. */
     public static byte[] fetch(Witness witness, Settings settings) {
-        return KafkaRecords.fetch(witness, settings);
+        return KafkaRecords.fetch(witness, settings, null);
+    }
+
+    /** Returns the message that a witness names, as JSON if the decoder can make that of it, and else as it was sent. */
+    public static byte[] fetch(Witness witness, Settings settings, MessageDecoder decoder) {
+        return KafkaRecords.fetch(witness, settings, decoder);
     }
 
     /** Returns the settings that are particular to Kafka. */
@@ -75,6 +97,7 @@ public final class KafkaSource implements RecordSource, RecordTap.Feed, RecordSi
                 TopicSelection.TOPICS,
                 TopicSelection.PATTERN,
                 TopicSelection.BLACKLIST,
+                REGISTRY,
                 ReadSettings.START,
                 ReadSettings.TIMEOUT,
                 ReadOptions.THREADS);
@@ -98,6 +121,8 @@ public final class KafkaSource implements RecordSource, RecordTap.Feed, RecordSi
         Brokers.use(settings, null, brokers -> {
             PartitionReader messages = new PartitionReader(brokers, log);
             MessageScanner scanner = new MessageScanner(options, settings, log);
+            messages.waitForSchemas(decoder);
+            scanner.useDecoder(decoder);
             if (tap != null) {
                 scanner.useTap(tap);
             }
@@ -129,8 +154,8 @@ public final class KafkaSource implements RecordSource, RecordTap.Feed, RecordSi
         Brokers.use(
                 settings,
                 group != null ? group : usualGroup.get(),
-                brokers ->
-                        GroupWatch.run(monitor, loop, sink, brokers, selection, settings, log, until == Until.STOPPED));
+                brokers -> GroupWatch.run(
+                        monitor, loop, sink, brokers, selection, settings, decoder, log, until == Until.STOPPED));
     }
 
     @Override

@@ -1,6 +1,12 @@
 package dev.tidemark.kafka;
 
+import dev.tidemark.activity.SchemaLabel;
+import dev.tidemark.profile.RejectReason;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the messages that name a registered schema into JSON, for a {@link KafkaSource}.

@@ -55,6 +55,7 @@ final class MessageScanner {
 
     private CompletableFuture<?> underWay = CompletableFuture.completedFuture(null);
     private @Nullable RecordTap tap;
+    private @Nullable MessageDecoder decoder;
     private @Nullable Settings alerts;
     private @Nullable Map<TopicPartition, CatchUp> catchUps;
     private long undrainedBytes;
@@ -86,6 +87,11 @@ final class MessageScanner {
     /** Hands the records to a tap, in order, and profiles none. It must come before the first scan. */
     void useTap(RecordTap taker) {
         tap = taker;
+    }
+
+    /** Decodes the messages that name a schema, if there is a decoder. It must come before the first scan. */
+    void useDecoder(@Nullable MessageDecoder chosen) {
+        decoder = chosen;
     }
 
     /** Turns on slicing, so that a monitor sees a backlog as a series of profiles and not as one. */
@@ -187,7 +193,7 @@ final class MessageScanner {
         long worthwhile = polled.bytes() / polled.count() * (to - from) / LEAST_BYTES_FOR_A_LANE;
         int used = tap != null ? 1 : (int) Math.max(1, Math.min(threads, worthwhile));
         while (slots.size() < used) {
-            slots.add(new ScannerSlot(options, charset, splits, tap, alerts, catchUps));
+            slots.add(new ScannerSlot(options, charset, splits, tap, decoder, alerts, catchUps));
         }
         List<CompletableFuture<ReadTally>> others = new ArrayList<>();
         for (int i = 1; i < used; i++) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
@@ -50,6 +51,7 @@ final class PartitionReader {
     private final Set<TopicPartition> active = new HashSet<>();
 
     private @Nullable Map<TopicPartition, Long> ends;
+    private @Nullable SchemaGate gate;
     private boolean unreachable;
 
     PartitionReader(Brokers brokers, ReadLog log) {
@@ -57,6 +59,11 @@ final class PartitionReader {
         this.consumer = brokers.consumer();
         this.log = log;
         this.silence = new Interval(brokers.timeout());
+    }
+
+    /** Hands over a message only once the decoder, if there is one, has its schema. */
+    void waitForSchemas(@Nullable MessageDecoder decoder) {
+        gate = decoder == null ? null : new SchemaGate(consumer, decoder);
     }
 
     /** Reads no further than where these partitions end now, and nothing of any other. */
@@ -91,6 +98,9 @@ final class PartitionReader {
 
     private void seek(TopicPartition partition, OffsetAndMetadata place) {
         consumer.seek(partition, place);
+        if (gate != null) {
+            gate.restart(partition);
+        }
         next.put(partition, place.offset());
         epochs.compute(partition, (key, old) -> place.leaderEpoch().orElse(null));
     }
@@ -102,6 +112,9 @@ final class PartitionReader {
 
     void leave(Collection<TopicPartition> partitions) {
         partitions.forEach(active::remove);
+        if (gate != null) {
+            partitions.forEach(gate::leave);
+        }
     }
 
     long next(TopicPartition partition) {
@@ -118,6 +131,9 @@ final class PartitionReader {
 
     /** Hands any messages to the receiver, and only then counts them as read. */
     void poll(Consumer<PolledMessages> receiver) {
+        if (gate != null) {
+            gate.release(ends == null);
+        }
         try {
             ConsumerRecords<ByteBuffer, ByteBuffer> records =
                     consumer.poll(next.isEmpty() ? JOINING_POLL_TIME : POLL_TIME);
@@ -144,7 +160,11 @@ final class PartitionReader {
 
     private void hand(ConsumerRecords<ByteBuffer, ByteBuffer> records, Consumer<PolledMessages> receiver) {
         PolledMessages polled = new PolledMessages();
-        records.partitions().forEach(partition -> polled.add(partition, records.records(partition), end(partition)));
+        for (TopicPartition partition : records.partitions()) {
+            List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages = records.records(partition);
+            long end = end(partition);
+            polled.add(partition, gate == null ? messages : gate.admit(partition, messages, end), end);
+        }
         if (polled.count() > 0) {
             receiver.accept(polled);
         }

@@ -28,6 +28,7 @@ final class ScannerSlot {
     private record Topic(
             RecordRouter router,
             MessageReader reader,
+            @Nullable DecodingReader decoding,
             @Nullable ActivityRecorder recorder,
             @Nullable RecordCollector collector,
             Map<TopicPartition, Long> bytesLeft) {}
@@ -39,10 +40,12 @@ final class ScannerSlot {
     private final Charset charset;
     private final SplitTopics splits;
     private final @Nullable RecordTap tap;
+    private final @Nullable MessageDecoder decoder;
     private final @Nullable Settings alerts;
     private final @Nullable Map<TopicPartition, CatchUp> catchUps;
     private final Map<Stream, Topic> topics = new HashMap<>();
     private final Map<Stream, ReadTally> uncut = new LinkedHashMap<>();
+    private final SchemaHeaderNotice undecoded = new SchemaHeaderNotice();
     private final MessageEnvelope envelope = new MessageEnvelope();
 
     /** Makes a slot, which collects records for a sink unless {@code catchUps} is null. */
@@ -51,6 +54,7 @@ final class ScannerSlot {
             Charset charset,
             SplitTopics splits,
             @Nullable RecordTap tap,
+            @Nullable MessageDecoder decoder,
             @Nullable Settings alerts,
             @Nullable Map<TopicPartition, CatchUp> catchUps) {
         this.catchUps = catchUps;
@@ -59,6 +63,7 @@ final class ScannerSlot {
         this.charset = charset;
         this.splits = splits;
         this.tap = tap;
+        this.decoder = decoder;
     }
 
     /**
@@ -111,7 +116,7 @@ final class ScannerSlot {
             envelope.moveTo(record);
             if (value == null) {
                 topic.reader().tombstone(source);
-            } else {
+            } else if (topic.decoding() == null || !topic.decoding().read(record, source)) {
                 if (tap != null && !tap.message(value, envelope, source.place(record.offset(), 0))) {
                     continue;
                 }
@@ -127,7 +132,11 @@ final class ScannerSlot {
             }
         }
         envelope.moveTo(null);
-        return topic.router().takeTally();
+        ReadTally tally = topic.router().takeTally();
+        if (decoder == null) {
+            undecoded.explain(partition.topic(), records, tally);
+        }
+        return tally;
     }
 
     private Topic newTopic(Stream stream) {
@@ -137,10 +146,13 @@ final class ScannerSlot {
         if (tap != null) {
             router.useTap(tap);
         }
+        ActivityRecorder recorder =
+                alerts == null || !stream.counted() ? null : ActivityRecorder.on(router, alerts, envelope);
         return new Topic(
                 router,
                 new MessageReader(router, charset),
-                alerts == null || !stream.counted() ? null : ActivityRecorder.on(router, alerts, envelope),
+                decoder == null ? null : new DecodingReader(decoder, router, recorder),
+                recorder,
                 catchUps == null ? null : RecordCollector.on(router, envelope),
                 new HashMap<>());
     }

@@ -1,7 +1,26 @@
 package dev.tidemark.kafka;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.concurrent.BackOff;
+import dev.tidemark.concurrent.Threads;
+import dev.tidemark.monitor.SourceException;
+import dev.tidemark.text.Failures;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 
 /**
@@ -38,8 +57,9 @@ final class SchemaGate {
         if (ready == wanted) {
             return messages;
         }
-        long existing =
-                polled.get(polled.size() - 1).offset() + 1 + consumer.currentLag(partition).orElse(0);
+        long existing = polled.get(polled.size() - 1).offset()
+                + 1
+                + consumer.currentLag(partition).orElse(0);
         CompletableFuture<Void> fetch = lookup.fetch(messages.subList(ready, wanted), existing);
         if (held.isEmpty() && succeedsSoon(fetch)) {
             noteAnswer();
@@ -74,7 +94,8 @@ final class SchemaGate {
         Instant now = Instant.now();
         boolean mayRetry = outage.isReady(now);
         boolean failed = false;
-        for (Map.Entry<TopicPartition, CompletableFuture<Void>> each : Map.copyOf(held).entrySet()) {
+        for (Map.Entry<TopicPartition, CompletableFuture<Void>> each :
+                Map.copyOf(held).entrySet()) {
             if (each.getValue().isDone() && (mayRetry || !each.getValue().isCompletedExceptionally())) {
                 try {
                     each.getValue().join();
@@ -109,9 +130,13 @@ final class SchemaGate {
         }
     }
 
-    /** Forgets a partition that is left, or that is read from another offset from now on. */
-    void forget(TopicPartition partition) {
+    /** Forgets which ids were unknown, for a partition whose offsets may now hold other messages. */
+    void restart(TopicPartition partition) {
         lookups.remove(partition);
+    }
+
+    void leave(TopicPartition partition) {
+        restart(partition);
         held.remove(partition);
     }
 }

@@ -58,6 +58,10 @@ final class KnownSettings {
             throw new SettingException("The Spark bundle has no REGISTRY publisher, which "
                     + settings.place(PublisherFactory.TYPES.key()) + " names; use it with 'tidemark watch'");
         }
+        if (settings.find(KafkaSource.REGISTRY).isPresent()) {
+            throw new SettingException("The Spark bundle decodes no Avro or Protobuf, so it cannot honour "
+                    + settings.place(KafkaSource.REGISTRY.key()) + "; use it with 'tidemark watch'");
+        }
         if (settings.get(Contracts.VALIDATE)) {
             throw new SettingException("The Spark bundle has no validator, so it cannot honour "
                     + settings.place(Contracts.VALIDATE.key()) + "; without that, it checks each contract's structure");

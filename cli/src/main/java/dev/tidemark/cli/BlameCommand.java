@@ -11,6 +11,7 @@ import dev.tidemark.history.TopicHistory;
 import dev.tidemark.json.AlertJson;
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.WitnessJson;
+import dev.tidemark.kafka.KafkaSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
@@ -37,6 +38,7 @@ final class BlameCommand extends BaseCommand {
     private @Nullable Integer incident;
     private @Nullable String file;
     private @Nullable String brokers;
+    private @Nullable String registry;
 
     @Override
     void declare(Syntax syntax) {
@@ -65,15 +67,22 @@ final class BlameCommand extends BaseCommand {
                 String.class,
                 "For --fetch: the brokers.",
                 value -> brokers = value);
+        syntax.flag(
+                "--registry",
+                "URL",
+                String.class,
+                "For --fetch: the registry, to show an Avro or Protobuf message as JSON.",
+                value -> registry = value);
         StoreFlag.declare(syntax);
     }
 
     @Override
     void addFlags(Flags flags) {
-        if (!fetch && (file != null || brokers != null || incident != null)) {
-            throw new WrongCallException("--incident, --file and --bootstrap-servers are for --fetch");
+        if (!fetch && (file != null || brokers != null || registry != null || incident != null)) {
+            throw new WrongCallException("--incident, --file, --bootstrap-servers and --registry are for --fetch");
         }
         flags.set(KafkaSettings.BOOTSTRAP_SERVERS.key(), "--bootstrap-servers", brokers);
+        flags.set(KafkaSource.REGISTRY.key(), "--registry", registry);
     }
 
     @Override

@@ -28,6 +28,7 @@ final class InferCommand extends BaseCommand {
                 "  tidemark infer --bootstrap-servers localhost:9092 --topic orders");
         printer.declare(syntax);
         sourceFlags.declare(syntax);
+        sourceFlags.declareRegistry(syntax);
         readFlags.declare(syntax);
     }
 

@@ -37,6 +37,7 @@ final class LandCommand extends BaseCommand {
         // --to always stops at the end, so saying so does no harm.
         flagsOfTables.remove("--once");
         sourceFlags.declare(syntax);
+        sourceFlags.declareRegistry(syntax);
         readFlags.declare(syntax);
     }
 

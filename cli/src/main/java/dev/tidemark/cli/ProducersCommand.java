@@ -1,5 +1,7 @@
 package dev.tidemark.cli;
 
+import dev.tidemark.activity.SchemaLabel;
+import dev.tidemark.activity.SchemaUses;
 import dev.tidemark.history.AlertHistory;
 import dev.tidemark.history.ProducerHistory;
 import dev.tidemark.json.JsonObject;
@@ -7,7 +9,6 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.status.ProducerSummary;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.text.JsonText;
-import dev.tidemark.text.Timestamps;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -19,7 +20,7 @@ final class ProducersCommand extends BaseCommand {
     @Override
     void declare(Syntax syntax) {
         syntax.describe(
-                "Show who sends what to a topic: each producer's rate and last record, and its fields' presence and kinds.",
+                "Show who sends what to a topic: each producer's rate, last record and schema ids, and its fields' presence and kinds.",
                 "  tidemark producers events",
                 "  tidemark producers events --format json");
         syntax.operand("TOPIC", "The topic.", value -> topic = value);
@@ -58,6 +59,15 @@ final class ProducersCommand extends BaseCommand {
                                 ? ""
                                 : String.format(Locale.ROOT, ", %,.1f an hour", producer.hourly()))
                 .append(", last at " + Words.time(producer.lastSeen()));
+        for (SchemaUses.Use use : producer.schemas()) {
+            SchemaLabel schema = use.schema();
+            text.append("\n  ")
+                    .append(
+                            schema.equals(SchemaLabel.NONE)
+                                    ? "no schema"
+                                    : JsonText.printable("schema " + schema.id() + " (" + schema.type() + ")"))
+                    .append("  " + Words.count(use.records(), "record") + ", last at " + Words.time(use.lastSeen()));
+        }
         int width = producer.paths().stream()
                 .mapToInt(at -> at.path().toString().length())
                 .max()
@@ -77,19 +87,6 @@ final class ProducersCommand extends BaseCommand {
     }
 
     private String json(ProducerSummary producer) {
-        return new JsonObject()
-                .text("topic", topic)
-                .text("producer", producer.name().isEmpty() ? null : producer.name())
-                .number("records", producer.records())
-                .text("lastSeen", Timestamps.format(producer.lastSeen()))
-                .put("hourly", Double.isNaN(producer.hourly()) ? null : producer.hourly())
-                .array(
-                        "paths",
-                        producer.paths(),
-                        at -> new JsonObject()
-                                .text("path", at.path().toString())
-                                .put("presence", at.presence())
-                                .put("kinds", at.kinds()))
-                .toString();
+        return producer.addTo(new JsonObject().text("topic", topic)).toString();
     }
 }

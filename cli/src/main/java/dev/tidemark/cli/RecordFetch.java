@@ -66,7 +66,9 @@ final class RecordFetch {
         if (settings.find(KafkaSettings.BOOTSTRAP_SERVERS).isEmpty()) {
             throw new WrongCallException("The record is in Kafka (" + witness + "); give --bootstrap-servers");
         }
-        byte[] value = KafkaSource.fetch(witness, settings);
+        byte[] value = Decoders.decoder(settings)
+                .map(decoder -> KafkaSource.fetch(witness, settings, decoder))
+                .orElseGet(() -> KafkaSource.fetch(witness, settings));
         int skipped =
                 value.length > REGISTRY_PREFIX && value[0] == 0 && value[REGISTRY_PREFIX] != 0 ? REGISTRY_PREFIX : 0;
         return new String(value, skipped, value.length - skipped, settings.get(ReadOptions.ENCODING));

@@ -18,6 +18,8 @@ final class SourceFlags {
     private @Nullable String brokers;
     final List<String> topics = new ArrayList<>();
     private @Nullable String pattern;
+    private @Nullable String registry;
+    private boolean decodes;
 
     void declare(Syntax syntax) {
         syntax.operands(
@@ -41,11 +43,24 @@ final class SourceFlags {
         syntax.settings(this::addTo);
     }
 
+    /** Lets the command read Avro and Protobuf. To some other commands, {@code --registry} means something else. */
+    void declareRegistry(Syntax syntax) {
+        decodes = true;
+        syntax.flag(
+                "--registry",
+                "URL",
+                String.class,
+                "A schema registry, to read Avro and Protobuf messages too (docs/schema-topics.md).",
+                value -> registry = value);
+    }
+
     private void addTo(Flags flags) {
         if (paths.isEmpty()) {
             addKafka(flags);
         } else if (brokers != null || pattern != null) {
             throw new WrongCallException("Give files, or Kafka topics, but not both");
+        } else if (registry != null) {
+            throw new WrongCallException("--registry is for Kafka's messages; an Avro file has its own schema");
         } else if (topics.size() > 1) {
             throw new WrongCallException("Files make one stream, so they take one --topic");
         } else if (paths.contains("")) {
@@ -60,6 +75,7 @@ final class SourceFlags {
             throw new WrongCallException("--topic takes one name; repeat it for each topic");
         }
         flags.set(KafkaSettings.BOOTSTRAP_SERVERS.key(), "--bootstrap-servers", brokers);
+        flags.set(KafkaSource.REGISTRY.key(), "--registry", registry);
         if (!topics.isEmpty() || pattern != null) {
             // The flags replace the config file's choice of topics as a whole.
             flags.assign("topics=");
@@ -97,6 +113,9 @@ final class SourceFlags {
             throw new WrongCallException(
                     "Nothing to read: give files or folders (- is standard input), or --bootstrap-servers with --topic");
         }
-        return KafkaSource.of(settings);
+        Settings plain = settings.with(KafkaSource.REGISTRY.key(), "");
+        return Decoders.decoder(decodes ? settings : plain)
+                .map(decoder -> KafkaSource.of(settings, decoder))
+                .orElseGet(() -> KafkaSource.of(plain));
     }
 }

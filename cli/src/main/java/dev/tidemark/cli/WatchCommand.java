@@ -16,9 +16,11 @@ final class WatchCommand extends BaseCommand {
                 "Keep the history of files or Kafka topics, and print each version and alert as it is stored.",
                 "  tidemark watch --once examples/shop",
                 "  tidemark watch --bootstrap-servers localhost:9092 --topic-pattern 'orders.*' --port 8081",
+                "  tidemark watch --bootstrap-servers localhost:9092 --topic-pattern '.*' --registry http://localhost:8081",
                 "  tidemark watch --config watch.properties --set publisher.type=LOG,FILE");
         watch.declare(syntax);
         sourceFlags.declare(syntax);
+        sourceFlags.declareRegistry(syntax);
         readFlags.declare(syntax);
     }
 

@@ -30,7 +30,7 @@ class DemoCommandTest {
             Path store = Path.of(told.group(2));
 
             try (InputStream topics =
-                    URI.create(told.group(1) + "/api/topics").toURL().openStream()) {
+                    URI.create(told.group(1) + "/api/v1/topics").toURL().openStream()) {
                 assertThat(topics).asString(UTF_8).contains("orders", "payments", "shipments", "stock", "searches");
             }
             assertThat(Run.of("producers", "orders", "--store", store).result()).contains("android", "ios", "web");

@@ -1,8 +1,13 @@
 package dev.tidemark.avro;
 
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Avro's dates and times as RFC 3339 text. A type always has the same digits, so that its values have one form. */
 final class AvroTimes {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** What an {@link ActivityRecorder} noted of one batch of a stream. It is used up by whoever it is handed to. */
 public final class Activity {
@@ -18,6 +19,7 @@ public final class Activity {
 
     private final Traffic traffic = new Traffic();
     private final Map<String, Samples> samples = new HashMap<>();
+    private final Map<String, SchemaUses> schemas = new HashMap<>();
     private boolean hasProducers;
 
     /** Returns the activity of records of which only the number is known. */
@@ -41,10 +43,20 @@ public final class Activity {
         samples.computeIfAbsent(topic, unused -> new Samples()).add(more, Samples.HEAP_SHARE / 4);
     }
 
+    void addSchemas(String topic, SchemaUses more) {
+        schemasOf(topic).add(more, UnaryOperator.identity());
+    }
+
+    /** Returns who has written a topic's records with which registered schema. */
+    public SchemaUses schemasOf(String topic) {
+        return schemas.computeIfAbsent(topic, unused -> new SchemaUses());
+    }
+
     /** Takes over what another reader noted of later records. */
     public void add(Activity later) {
         traffic.add(later.traffic);
         later.samples.forEach((topic, more) -> add(topic, more.take()));
+        later.schemas.forEach(this::addSchemas);
         hasProducers |= later.hasProducers;
     }
 

@@ -63,6 +63,9 @@ public final class ActivityRecorder implements RecordObserver {
     private int untimedRun;
     private boolean warned;
 
+    private final Map<String, SchemaUses> schemas = new HashMap<>();
+    private @Nullable SchemaLabel schema;
+
     // The record that was observed last.
     private long time = RecordTimes.NONE;
     private SenderTally sender = senders.nobody;
@@ -113,6 +116,11 @@ public final class ActivityRecorder implements RecordObserver {
         credit = Math.min(credit, MOST_SAVED_BYTES / Math.min(4, 1 + bytes / LARGE_BACKLOG));
     }
 
+    /** Says which registered schema the next records were written with. Without any call, schemas are not counted. */
+    public void useSchema(SchemaLabel next) {
+        schema = next;
+    }
+
     @Override
     public List<SchemaPath> fields() {
         return Stream.concat(Stream.ofNullable(timeField), Stream.ofNullable(producerField))
@@ -127,6 +135,9 @@ public final class ActivityRecorder implements RecordObserver {
             warnOfTime(source);
         }
         count(source, own, senderOf(topic, bytes, producerField == null ? JsonBytes.NONE : values[values.length - 1]));
+        if (schema != null) {
+            countSchema(topic, schema);
+        }
         backlog -= length;
         if (--skip < 0) {
             long oneIn = credit <= 0 ? SPARSEST : Math.min(SPARSEST, 1 + Math.max(0, backlog - 1) / credit);
@@ -136,6 +147,15 @@ public final class ActivityRecorder implements RecordObserver {
             return true;
         }
         return sender.quota.take(time) || quota.take(time);
+    }
+
+    private void countSchema(String topic, SchemaLabel used) {
+        schemas.computeIfAbsent(topic, unused -> new SchemaUses())
+                .add(
+                        hasProducers() ? sender.name : Traffic.NOBODY,
+                        used,
+                        1,
+                        time == RecordTimes.NONE ? drainedAt : time);
     }
 
     @Override
@@ -259,6 +279,8 @@ public final class ActivityRecorder implements RecordObserver {
         }
         samples.forEach((topic, ofTopic) -> drained.add(topic, ofTopic));
         samples.clear();
+        schemas.forEach(drained::addSchemas);
+        schemas.clear();
         drained.setHasProducers(hasProducers());
         senders = senders.isFull() ? new SenderTable() : senders;
         long now = System.currentTimeMillis();

@@ -2,6 +2,14 @@ package dev.tidemark.activity;
 
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 
 /** How many records each producer of a topic has written with each registered schema, and when last. Not thread-safe. */
 public final class SchemaUses {
@@ -55,8 +63,11 @@ public final class SchemaUses {
     /** Returns a producer's uses, the latest first. */
     public List<Use> of(String producer) {
         return byProducer.getOrDefault(producer, Map.of()).entrySet().stream()
-                .map(each -> new Use(each.getKey(), each.getValue().records, Instant.ofEpochMilli(each.getValue().last)))
-                .sorted(Comparator.comparing(Use::lastSeen).reversed().thenComparing(use -> use.schema().id()))
+                .map(each ->
+                        new Use(each.getKey(), each.getValue().records, Instant.ofEpochMilli(each.getValue().last)))
+                .sorted(Comparator.comparing(Use::lastSeen)
+                        .reversed()
+                        .thenComparing(use -> use.schema().id()))
                 .toList();
     }
 

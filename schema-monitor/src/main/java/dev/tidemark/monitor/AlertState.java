@@ -102,6 +102,7 @@ final class AlertState {
         detectors.add(windows, samples);
         intake.readings().forEach(detectors::add);
         detectors.add(intake.traffic());
+        detectors.add(intake.schemas());
         intake.backlog().ifPresent(detectors::follow);
         intake.batches().forEach(batch -> judged.resetPartitions(Profiles.offsets(batch.profile())));
         includes = includes(mark) ? includes : includes.with(mark);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,7 @@ final class Inbox {
                     recordTime(activity.traffic()),
                     !activity.isOneWindow());
             intake.add(batch, intake.size().changedAt() == null && monitor.mayChange(batch.profile()));
+            intake.schemas().add(activity.schemasOf(topic), UnaryOperator.identity());
             intake.samples().add(activity.takeSamples(topic), topics.sampleBytes());
             context.status().addLearned(topic, profile.records());
         }

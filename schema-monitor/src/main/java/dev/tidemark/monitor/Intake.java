@@ -2,6 +2,7 @@ package dev.tidemark.monitor;
 
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Samples;
+import dev.tidemark.activity.SchemaUses;
 import dev.tidemark.activity.Traffic;
 import dev.tidemark.monitor.internal.detect.ReadWindow;
 import dev.tidemark.profile.Profile;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +52,7 @@ final class Intake {
     private List<ReadWindow> readings = new ArrayList<>();
     private final Traffic traffic = new Traffic();
     private final Samples samples = new Samples();
+    private final SchemaUses schemas = new SchemaUses();
     private @Nullable Backlog backlog;
     private long paths;
     private long records;
@@ -84,6 +87,10 @@ final class Intake {
         return traffic;
     }
 
+    SchemaUses schemas() {
+        return schemas;
+    }
+
     /** Returns the samples, which are neither stored nor carried into a sum of intakes. */
     Samples samples() {
         return samples;
@@ -105,6 +112,7 @@ final class Intake {
             part.batches.forEach(batch -> both.add(batch, false));
             part.readings.forEach(both::add);
             both.traffic.add(part.traffic);
+            both.schemas.add(part.schemas, UnaryOperator.identity());
         }
         both.changedAt = changedAt == null ? later.changedAt : changedAt;
         both.backlog = later.backlog;

@@ -39,6 +39,7 @@ final class IntakeJson {
                     "traffic",
                     Base64.getEncoder().encodeToString(intake.traffic().toBytes()));
         }
+        intake.schemas().write(json);
         return json;
     }
 
@@ -85,6 +86,7 @@ final class IntakeJson {
         json.find("traffic")
                 .ifPresent(packed ->
                         intake.traffic().add(Traffic.of(Base64.getDecoder().decode(packed.text()))));
+        intake.schemas().read(json);
         return intake;
     }
 

@@ -49,7 +49,7 @@ final class StoredCommitLog implements CommitLog {
     private final SchemaStore store;
     private final String stream;
     private final Rules rules;
-    private final DocumentType<Head> type = JsonDocument.type(1, this::fromJson, this::toJson);
+    private final DocumentType<Head> type = JsonDocument.type(2, this::fromJson, this::toJson);
     private final String run = UUID.randomUUID().toString();
     private Head head = new Head(Commit.NONE, Marks.NONE, 0, Map.of());
     private long revision = Document.ABSENT;

@@ -1,6 +1,10 @@
 package dev.tidemark.status;
 
+import dev.tidemark.activity.SchemaLabel;
+import dev.tidemark.activity.SchemaUses;
+import dev.tidemark.json.JsonObject;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.text.Timestamps;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +16,15 @@ import java.util.Map;
  * @param lastSeen the time of its latest record, to ten seconds
  * @param hourly its mean number of records an hour in its last day, or NaN before its first whole hour
  * @param paths what its last thousand or two records held
+ * @param schemas the registered schemas that it has written with, the latest first; none if the topic has never had any
  */
-public record ProducerSummary(String name, long records, Instant lastSeen, double hourly, List<PathSummary> paths) {
+public record ProducerSummary(
+        String name,
+        long records,
+        Instant lastSeen,
+        double hourly,
+        List<PathSummary> paths,
+        List<SchemaUses.Use> schemas) {
     /**
      * One path.
      *
@@ -21,4 +32,32 @@ public record ProducerSummary(String name, long records, Instant lastSeen, doubl
      * @param kinds the share of its values that were null, boolean, number, string, array or object, if any were
      */
     public record PathSummary(SchemaPath path, double presence, Map<String, Double> kinds) {}
+
+    public JsonObject toJson() {
+        return addTo(new JsonObject());
+    }
+
+    /** Adds its keys to an object, and returns that. */
+    public JsonObject addTo(JsonObject json) {
+        return json.text("producer", name.isEmpty() ? null : name)
+                .number("records", records)
+                .text("lastSeen", Timestamps.format(lastSeen))
+                .put("hourly", Double.isNaN(hourly) ? null : hourly)
+                .array(
+                        "paths",
+                        paths,
+                        at -> new JsonObject()
+                                .text("path", at.path().toString())
+                                .put("presence", at.presence())
+                                .put("kinds", at.kinds()))
+                .array("schemas", schemas, ProducerSummary::toJson);
+    }
+
+    private static JsonObject toJson(SchemaUses.Use use) {
+        JsonObject json = new JsonObject();
+        if (!use.schema().equals(SchemaLabel.NONE)) {
+            json.text("id", use.schema().id()).text("type", use.schema().type());
+        }
+        return json.number("records", use.records()).text("lastSeen", Timestamps.format(use.lastSeen()));
+    }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.serde;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.tidemark.avro.AvroToJson;
 import dev.tidemark.bytes.JsonBytes;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.upcast.UpcastException;

@@ -1,7 +1,12 @@
 package dev.tidemark.serde;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.avro.AvroCompatibility;
+import dev.tidemark.avro.AvroToJson;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.SchemaId;
@@ -49,9 +54,22 @@ interface PayloadCodec {
     /** An Avro schema, with a cached resolving reader for each writer's schema. */
     record Avro(FetchedSchema source, Schema schema, Memo<FetchedSchema, DatumReader<Object>> resolvers)
             implements PayloadCodec {
+        /** A chain reads {@code NaN} as a number, and has its own limit on depth. */
+        private static final JsonFactory FOR_CHAINS = JsonFactory.builder()
+                .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
+                .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+                .streamWriteConstraints(StreamWriteConstraints.builder()
+                        .maxNestingDepth(Integer.MAX_VALUE)
+                        .build())
+                .build();
+
         @Override
         public byte[] toJson(byte[] payload) throws IOException {
-            return AvroToJson.convert(schema, payload);
+            ByteArrayOutputStream json = new ByteArrayOutputStream();
+            try (JsonGenerator out = FOR_CHAINS.createGenerator(json)) {
+                AvroToJson.convert(schema, payload, 0, payload.length, AvroToJson.Form.RAW, out);
+            }
+            return json.toByteArray();
         }
 
         @Override

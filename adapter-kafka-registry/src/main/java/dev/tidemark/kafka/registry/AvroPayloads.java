@@ -1,6 +1,11 @@
 package dev.tidemark.kafka.registry;
 
+import dev.tidemark.avro.AvroDocument;
+import dev.tidemark.avro.AvroToJson;
+import dev.tidemark.registry.client.MessageFrame;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import org.apache.avro.Schema;
 
 /** The payloads of one Avro schema. */

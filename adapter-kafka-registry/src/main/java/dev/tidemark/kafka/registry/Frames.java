@@ -1,7 +1,11 @@
 package dev.tidemark.kafka.registry;
 
+import dev.tidemark.registry.client.MessageFrame;
+import dev.tidemark.registry.client.SchemaId;
 import java.nio.ByteBuffer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** Finds where a polled message names its schema. */
 final class Frames {

@@ -1,7 +1,21 @@
 package dev.tidemark.kafka.registry;
 
+import dev.tidemark.kafka.MessageDecoder;
+import dev.tidemark.monitor.SourceException;
+import dev.tidemark.registry.client.RegistryClientException;
+import dev.tidemark.registry.client.SchemaId;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.errors.NetworkException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fetches the schemas of one partition's messages, and remembers the ids that the registry does not have.
@@ -62,7 +76,10 @@ final class PartitionLookup implements MessageDecoder.Lookup {
         Set<SchemaId> absent = new HashSet<>(isCovered ? unknown : Set.of());
         Predicate<SchemaId> absentFromList = isCovered ? unlisted : id -> false;
         for (SchemaId id : missing) {
-            if (!absentFromList.test(id) && !fetch(topic, id) && absent.add(id) && absent.size() == UNKNOWN_BEFORE_LISTING) {
+            if (!absentFromList.test(id)
+                    && !fetch(topic, id)
+                    && absent.add(id)
+                    && absent.size() == UNKNOWN_BEFORE_LISTING) {
                 absentFromList = schemas.listAbsent();
             }
         }

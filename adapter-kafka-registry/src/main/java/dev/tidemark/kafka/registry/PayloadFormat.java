@@ -1,5 +1,7 @@
 package dev.tidemark.kafka.registry;
 
+import dev.tidemark.registry.client.MessageFrame;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** Turns the payloads of one schema into JSON. Thread-safe. */

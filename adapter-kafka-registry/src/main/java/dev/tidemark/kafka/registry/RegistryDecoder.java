@@ -1,8 +1,22 @@
 package dev.tidemark.kafka.registry;
 
-import java.nio.ByteBuffer;
-import java.io.EOFException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.tidemark.kafka.KafkaSource;
+import dev.tidemark.kafka.MessageDecoder;
+import dev.tidemark.profile.ReadOptions;
+import dev.tidemark.profile.RejectReason;
+import dev.tidemark.registry.client.MessageFrame;
+import dev.tidemark.registry.client.RegistryClient;
+import dev.tidemark.registry.client.RegistryClientSettings;
+import dev.tidemark.settings.SettingException;
+import dev.tidemark.settings.Settings;
+import dev.tidemark.text.Failures;
+import dev.tidemark.text.JsonText;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes Avro, Protobuf and JSON Schema messages in Confluent's wire format, each with the schema that it was written
@@ -30,7 +44,10 @@ public final class RegistryDecoder implements MessageDecoder {
                     + " a zero byte is text, so it cannot also mark a schema's id; leave out "
                     + settings.place(KafkaSource.REGISTRY.key()));
         }
-        return new RegistryDecoder(settings.with(RegistryClientSettings.URL.key(), settings.get(KafkaSource.REGISTRY), settings.place(KafkaSource.REGISTRY.key())));
+        return new RegistryDecoder(settings.with(
+                RegistryClientSettings.URL.key(),
+                settings.get(KafkaSource.REGISTRY),
+                settings.place(KafkaSource.REGISTRY.key())));
     }
 
     @Override
@@ -52,7 +69,8 @@ public final class RegistryDecoder implements MessageDecoder {
         WriterSchemas.Known schema = schemas.find(message.topic(), frame.schemaId());
         if (schema == null) {
             return new Undecodable(
-                    RejectReason.MALFORMED, "it names schema " + frame.schemaId() + ", which the registry does not have");
+                    RejectReason.MALFORMED,
+                    "it names schema " + frame.schemaId() + ", which the registry does not have");
         }
         ByteBuffer value = message.value();
         try {
@@ -73,7 +91,7 @@ public final class RegistryDecoder implements MessageDecoder {
     private static Undecodable fault(RejectReason reason, WriterSchemas.Known schema, String why) {
         return new Undecodable(
                 reason,
-                JsonText.printable("it cannot be read with schema " + schema.label().id() + " ("
-                        + schema.label().type() + "): " + why));
+                JsonText.printable("it cannot be read with schema "
+                        + schema.label().id() + " (" + schema.label().type() + "): " + why));
     }
 }

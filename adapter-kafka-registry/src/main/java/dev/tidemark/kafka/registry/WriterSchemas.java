@@ -1,6 +1,24 @@
 package dev.tidemark.kafka.registry;
 
+import dev.tidemark.activity.SchemaLabel;
+import dev.tidemark.concurrent.Threads;
+import dev.tidemark.registry.client.RegistryClient;
+import dev.tidemark.registry.client.RegistryClientException;
+import dev.tidemark.registry.client.RemoteSchema;
+import dev.tidemark.registry.client.SchemaId;
+import dev.tidemark.text.Failures;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The schemas that have been fetched. An id never changes its meaning, so they are kept for good, and stay usable while the
@@ -45,8 +63,8 @@ final class WriterSchemas {
         }
         RemoteSchema schema = ask(topic, id);
         if (schema != null) {
-            Known known =
-                    new Known(new SchemaLabel(id.toString(), schema.type()), parsed.computeIfAbsent(schema, this::parse));
+            Known known = new Known(
+                    new SchemaLabel(id.toString(), schema.type()), parsed.computeIfAbsent(schema, this::parse));
             byTopic.computeIfAbsent(topic, unused -> new ConcurrentHashMap<>()).put(id, known);
         }
         return schema != null;

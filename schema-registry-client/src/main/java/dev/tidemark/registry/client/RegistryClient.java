@@ -104,6 +104,19 @@ public final class RegistryClient {
         return transport.get(path.toString(), Messages::version);
     }
 
+    /** Returns the id and the GUID of each schema in any context, even a soft-deleted one. It reads all their texts. */
+    public Set<SchemaId> schemaIds() {
+        Set<SchemaId> ids = new HashSet<>();
+        // To a registry without contexts, their wildcard is a prefix that no subject has.
+        for (String query : List.of("", "&subjectPrefix=" + encode(":*:"))) {
+            for (RemoteVersion version : all("/schemas?deleted=true" + query, Messages::version)) {
+                ids.add(SchemaId.of(version.id()));
+                Optional.ofNullable(version.schema().guid()).map(SchemaId::of).ifPresent(ids::add);
+            }
+        }
+        return ids;
+    }
+
     /** Returns the numbers of the subject's versions that have this schema id, soft-deleted ones included. */
     public List<Integer> versionsOf(String subject, int id) {
         // The answer qualifies a subject that the client's address has put in a context.

@@ -2,6 +2,7 @@ package dev.tidemark.monitor.internal.detect;
 
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Sample;
+import dev.tidemark.activity.SchemaUses;
 import dev.tidemark.activity.Traffic;
 import dev.tidemark.alert.Alert;
 import dev.tidemark.alert.AlertKind;
@@ -25,6 +26,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The alert detectors of one topic, and its open incidents. They go by the records' own order and time, never by the
@@ -38,6 +41,7 @@ public final class Detectors {
     private final TopicValues values;
     private final StreamDetector stream;
     private final TrafficDetector traffic;
+    private final SchemaUses schemas = new SchemaUses();
     /** Violations of the contract, and producers past the limit. */
     private final RecurringFaults faults = new RecurringFaults();
 
@@ -186,6 +190,15 @@ public final class Detectors {
         traffic.add(more);
     }
 
+    /** Takes the schemas that records were written with. */
+    public void add(SchemaUses more) {
+        if (!more.isEmpty()) {
+            schemas.add(more, producers::admit);
+            schemas.keepOnly(
+                    Stream.concat(producers.names().stream(), Stream.of("")).collect(Collectors.toSet()));
+        }
+    }
+
     public void follow(Backlog backlog) {
         raise(false);
         traffic.follow(backlog);
@@ -225,7 +238,7 @@ public final class Detectors {
 
     /** Returns who sends what, by name. */
     public List<ProducerSummary> producers() {
-        return ProducerSummaries.of(producers, traffic.senders());
+        return ProducerSummaries.of(producers, traffic.senders(), schemas);
     }
 
     /** Returns the fields that could name the producer, likeliest first. */
@@ -250,6 +263,7 @@ public final class Detectors {
                 .text("traffic", traffic.write())
                 .text("values", values.write());
         producers.write(document);
+        schemas.write(document);
     }
 
     public void read(JsonValue document) {
@@ -266,6 +280,7 @@ public final class Detectors {
             traffic.read(PackedValues.of(document.get("traffic")));
             values.read(PackedValues.of(document.get("values")));
             producers.read(document);
+            schemas.read(document);
         }
         incidents.setRecords(records);
     }

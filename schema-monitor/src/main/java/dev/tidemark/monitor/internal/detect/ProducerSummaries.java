@@ -2,6 +2,7 @@ package dev.tidemark.monitor.internal.detect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.activity.SchemaUses;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
@@ -40,7 +41,8 @@ final class ProducerSummaries {
 
     private ProducerSummaries() {}
 
-    static List<ProducerSummary> of(Producers producers, Senders senders) {
+    static List<ProducerSummary> of(Producers producers, Senders senders, SchemaUses schemas) {
+        boolean hasSchemas = schemas.hasSchemas();
         List<ProducerSummary> all = new ArrayList<>();
         for (String name : new TreeSet<>(producers.names())) {
             boolean only = name.isEmpty() && producers.names().size() == 1;
@@ -54,7 +56,8 @@ final class ProducerSummaries {
                         times == null ? Double.NaN : times.hours.lastDayMean(),
                         producers.view(name).root.all().stream()
                                 .flatMap(at -> describe(at).stream())
-                                .toList()));
+                                .toList(),
+                        hasSchemas ? schemas.of(name) : List.of()));
             }
         }
         return all;
