@@ -36,6 +36,30 @@ public interface ParsedSchema {
      */
     String normalizedText();
 
+    /**
+     * Returns the text that a registry stores and serves in place of the one that was read, if that was a form for
+     * machines, such as a Protobuf descriptor in Base64. It has the same {@link #normalizedText}.
+     */
+    default Optional<String> readableText() {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the text that stands for the one that was read when a client asks for {@code normalize=true}, or nothing
+     * if the language has no such form. It is a schema of the same meaning, with the same references.
+     */
+    default Optional<String> canonicalText() {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the schema in a form that a client names with {@code ?format=}, or nothing if the language has no form of
+     * that name. A registry then serves the stored text.
+     */
+    default Optional<String> inFormat(String format) {
+        return Optional.empty();
+    }
+
     /** Returns a defect, such as an illegal name, that bars registering the schema but not importing or reading it. */
     default Optional<String> flaw() {
         return Optional.empty();
