@@ -27,6 +27,7 @@
     <module>schema-monitor</module>
     <module>schema-table</module>
     <module>schema-avro</module>
+    <module>schema-protobuf</module>
     <module>schema-parquet</module>
     <module>schema-validator</module>
     <module>schema-store-memory</module>
@@ -87,6 +88,7 @@
     <picocli.version>4.7.7</picocli.version>
     <postgresql.version>42.7.15</postgresql.version>
     <progressbar.version>0.10.2</progressbar.version>
+    <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spark.version>3.5.10</spark.version>
     <swagger-parser.version>2.1.49</swagger-parser.version>
@@ -142,6 +144,11 @@
       <dependency>
         <groupId>dev.tidemark</groupId>
         <artifactId>schema-avro</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
+        <artifactId>schema-protobuf</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -77,6 +77,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tidemark</groupId>
+        <artifactId>schema-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
         <artifactId>schema-core</artifactId>
         <version>${project.version}</version>
       </dependency>

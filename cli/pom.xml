@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>schema-protobuf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>schema-parquet</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -183,6 +187,7 @@
                 <include>dev.tidemark:schema-core</include>
                 <include>dev.tidemark:schema-json</include>
                 <include>dev.tidemark:schema-avro</include>
+                <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:schema-parquet</include>
                 <include>dev.tidemark:schema-validator</include>
                 <include>dev.tidemark:schema-store-memory</include>

@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>schema-protobuf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>schema-registry</artifactId>
     </dependency>
     <dependency>
@@ -71,6 +75,7 @@
                 <include>dev.tidemark:schema-core</include>
                 <include>dev.tidemark:schema-json</include>
                 <include>dev.tidemark:schema-avro</include>
+                <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:schema-registry</include>
               </includes>
             </bannedDependencies>

@@ -36,6 +36,10 @@
       <artifactId>schema-avro</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>schema-protobuf</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
     </dependency>
@@ -97,6 +101,7 @@
             <bannedDependencies>
               <includes>
                 <include>dev.tidemark:schema-avro</include>
+                <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:schema-core</include>
                 <include>dev.tidemark:schema-filesystem</include>
                 <include>dev.tidemark:schema-json</include>
