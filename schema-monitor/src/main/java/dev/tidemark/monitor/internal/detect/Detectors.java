@@ -2,6 +2,7 @@ package dev.tidemark.monitor.internal.detect;
 
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Sample;
+import dev.tidemark.activity.SchemaUses;
 import dev.tidemark.activity.Traffic;
 import dev.tidemark.alert.Alert;
 import dev.tidemark.alert.AlertKind;
@@ -30,6 +31,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The alert detectors of one topic, and its open incidents. They go by the records' own order and time, never by the
@@ -43,6 +46,7 @@ public final class Detectors {
     private final TopicValues values;
     private final StreamDetector stream;
     private final TrafficDetector traffic;
+    private final SchemaUses schemas = new SchemaUses();
     /** Violations of the contract, and producers past the limit. */
     private final RecurringFaults faults = new RecurringFaults();
 
@@ -194,6 +198,15 @@ public final class Detectors {
         traffic.add(more);
     }
 
+    /** Takes the schemas that records were written with. */
+    public void add(SchemaUses more) {
+        if (!more.isEmpty()) {
+            schemas.add(more, producers::admit);
+            schemas.keepOnly(
+                    Stream.concat(producers.names().stream(), Stream.of("")).collect(Collectors.toSet()));
+        }
+    }
+
     public void follow(Backlog backlog) {
         raise(false);
         traffic.follow(backlog);
@@ -238,7 +251,7 @@ public final class Detectors {
 
     /** Returns who sends what, by name. */
     public List<ProducerSummary> producers() {
-        return ProducerSummaries.of(producers, traffic.senders());
+        return ProducerSummaries.of(producers, traffic.senders(), schemas);
     }
 
     /** Returns the fields that could name the producer, likeliest first. */
@@ -278,6 +291,7 @@ public final class Detectors {
                 .text("values", values.write());
         producers.write(document);
         trends.write(document);
+        schemas.write(document);
     }
 
     public void read(JsonValue document) {
@@ -295,6 +309,7 @@ public final class Detectors {
             values.read(PackedValues.of(document.get("values")));
             producers.read(document);
             trends.read(document);
+            schemas.read(document);
         }
         incidents.setRecords(records);
     }
