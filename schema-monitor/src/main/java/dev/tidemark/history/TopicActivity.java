@@ -29,11 +29,11 @@ public final class TopicActivity {
     }
 
     /** Returns the rate, unless no record has had a time. That of a derived topic is kept with its stream. */
-    public Optional<RateSummary> rate() {
+    public Optional<RateSummary> rate(Instant now) {
         return detectors
-                .rate("")
+                .rate("", now)
                 .or(() -> DerivedTopics.sourcesOf(store, topic).stream()
-                        .flatMap(stream -> StoredDetectors.read(store, stream).rate(topic).stream())
+                        .flatMap(stream -> StoredDetectors.read(store, stream).rate(topic, now).stream())
                         .max(Comparator.comparing(RateSummary::lastSeen)));
     }
 

@@ -1,5 +1,19 @@
 package dev.tidemark.monitor;
 
+import dev.tidemark.history.AlertHistory;
+import dev.tidemark.alert.AlertKind;
+import dev.tidemark.store.Authorship;
+import dev.tidemark.store.Document;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.tidemark.history.Incident;
+import dev.tidemark.status.Mute;
+import java.nio.file.Path;
+import dev.tidemark.status.PathPeriod;
+import dev.tidemark.schema.SchemaPath;
+import java.util.Set;
+import dev.tidemark.history.TopicActivity;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -292,5 +306,94 @@ class AlertsTest extends MonitorFixture {
         assertThat(second.awaitDelivery(Duration.ofMinutes(1))).isEmpty();
         assertThat(received).isEqualTo(alerts).hasSize(3);
         assertThat(severe).isEmpty();
+    }
+
+
+    private Interventions onCall() {
+        return new Interventions(store, clock);
+    }
+
+    /** Raises incident 1 about {@code $.price}, mutes it for an hour, and lets it clear. */
+    private void muteAndClear(SchemaMonitor monitor) {
+        stream(monitor, 1250, i -> i < 1000 ? WHOLE : BARE);
+        assertThat(onCall().mute("t", 1, clock.instant().plusSeconds(3600), "ann")).isTrue();
+        stream(monitor, 1000, i -> WHOLE);
+        assertThat(told()).containsExactly("raised FIELD_ABSENT $.price", "cleared FIELD_ABSENT $.price");
+        alerts.clear();
+    }
+
+    @Test
+    void aMutedCauseThatComesBackIsRaisedWhenTheMuteEndsAndOtherCausesAtOnce() {
+        muteAndClear(monitor("alert.link.url=http://page"));
+        stream(monitor("alert.link.url=http://page"), 3000, i -> "{'id':null}");
+        assertThat(told()).containsExactly("raised NULL_JUMP $.id");
+        assertThat(AlertHistory.read(store, "t").current(clock.instant())).map(Incident::number).containsExactly(3, 1);
+
+        advance(3600);
+        stream(monitor(), 1, i -> "{'id':null}");
+        assertThat(told()).containsExactly("raised NULL_JUMP $.id", "raised FIELD_ABSENT $.price");
+        assertThat(alerts).map(Alert::link).containsExactly("http://page/#/incident/t/3", "http://page/#/incident/t/4");
+        stream(monitor(), 100, i -> "{'id':null,'price':2}");
+        assertThat(alerts.get(2).incident()).isEqualTo(4);
+        assertThat(alerts.get(2).link()).isEqualTo("http://page/#/incident/t/4");
+    }
+
+    @Test
+    void aMuteEndsOnTimeThoughNoRecordComes() {
+        SchemaMonitor monitor = monitor();
+        muteAndClear(monitor);
+        stream(monitor, 3000, i -> BARE);
+        StreamFeed feed = new RunLoop(monitor).feed("t");
+        for (int raised = 0; raised < 2; raised++) {
+            advance(1800);
+            feed.setBacklog(Set.of());
+            monitor.flush();
+            assertThat(alerts).hasSize(raised);
+        }
+    }
+
+    @Test
+    void aMutedCauseThatComesAndGoesRaisesNothingUntilItIsUnmuted() {
+        SchemaMonitor monitor = monitor();
+        muteAndClear(monitor);
+        stream(monitor, 4000, i -> i < 3000 ? BARE : WHOLE);
+        stream(monitor, 20_000, i -> BARE);
+        assertThat(AlertLog.of(store, "t").last()).isEqualTo(2);
+
+        assertThat(onCall().unmute("t", 1, "ann")).isTrue();
+        assertThat(onCall().unmute("t", 1, "ann")).isFalse();
+        assertThat(AlertLog.of(store, "t").open()).map(Alert::incident).containsExactly(3);
+    }
+
+    /** The fixture has a mute of incident 1 until 11:00, an incident that it holds back, and the trends of 5,250 records. */
+    @Test
+    void storedDetectorsOfFormat3GoOn() throws IOException {
+        if (Boolean.getBoolean("once")) { muteAndClear(monitor()); stream(monitor(), 3000, i -> BARE); Files.createDirectories(Path.of("src/test/resources/format-3")); Files.write(Path.of("src/test/resources/format-3/alerts.json"), store.read("alerts/t").orElseThrow().content());
+        for (int n = 1; n <= 1; n++) Files.write(Path.of("src/test/resources/format-3/alert-1.json"), store.read("alert-log/1/t").orElseThrow().content()); return; }
+        store.write("alerts/t", Files.readAllBytes(Path.of("src/test/resources/format-3/alerts.json")), Document.ABSENT);
+        store.write("alert-log/1/t", Files.readAllBytes(Path.of("src/test/resources/format-3/alert-1.json")), Document.ABSENT);
+        assertThat(TopicActivity.read(store, "t").trend(SchemaPath.parse("$.price")))
+                .containsExactly(new PathPeriod(clock.instant(), clock.instant().plusSeconds(60), 5250, Map.of("number", 2000L)));
+        assertThat(AlertHistory.read(store, "t").incident(1).orElseThrow().mute(clock.instant()))
+                .contains(new Mute(1, clock.instant().plusSeconds(3600), new Authorship("ann", clock.instant())));
+
+        onCall().unmute("t", 1, "ann");
+        assertThat(AlertLog.of(store, "t").open()).map(Alert::kind).containsExactly(AlertKind.FIELD_ABSENT);
+    }
+
+    @Test
+    void aRevertTakesOnlyItsOwnPathsOutOfTheTrends() {
+        SchemaMonitor monitor = monitor();
+        stream(monitor, 10, i -> "{'a':{'b':1}}");
+        advance(60);
+        stream(monitor, 10, i -> "{'gone':true,'a':{'b':null}}");
+        onCall().revert("t", 1);
+        advance(60);
+        stream(monitor, 5, i -> "{'a':{'b':1}}");
+        TopicActivity activity = TopicActivity.read(store, "t");
+        assertThat(activity.trend(SchemaPath.parse("$.gone"))).isEmpty();
+        assertThat(activity.trend(SchemaPath.parse("$.a.b")))
+                .map(PathPeriod::kinds)
+                .containsExactly(Map.of("number", 10L), Map.of("null", 10L), Map.of("number", 5L));
     }
 }

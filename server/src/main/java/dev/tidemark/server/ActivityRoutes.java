@@ -72,7 +72,7 @@ record ActivityRoutes(SchemaStore store, Settings settings) implements RouteGrou
         return new JsonObject()
                 .put(
                         "rate",
-                        activity.flatMap(known -> problems.read(known::rate))
+                        activity.flatMap(known -> problems.read(() -> known.rate(Instant.now())))
                                 .flatMap(rate -> rate)
                                 .map(RateSummary::toJson)
                                 .orElse(null))

@@ -1,5 +1,7 @@
 package dev.tidemark.server;
 
+import java.io.IOException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -30,12 +32,14 @@ import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.logging.LoggingPreferences;
 import org.openqa.selenium.support.ui.WebDriverWait;
 
-/** A real Chromium. Whatever looks at the page waits until the page is as expected. */
-final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+/** A real Chromium, which all tests share. Whatever looks at the page waits until the page is as expected. */
+final class Browser {
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("tidemark.browser.patience", 60));
 
     /** Selenium warns that it has no typed DevTools API for this version. None is used. */
     private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
+
+    private static Browser shared;
 
     final ChromeDriver driver;
     private final Set<String> origins = new HashSet<>();
@@ -68,26 +72,29 @@ final class Browser implements AutoCloseable {
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(chromedriver.toFile())
-                        .withTimeout(PATIENCE)
+                        .withTimeout(Duration.ofSeconds(60))
                         .build(),
                 options);
         driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", "Europe/Paris"));
     }
 
     /** Skips the test if there is no Chromium, unless {@code -Dtidemark.browser=required}. */
-    static Browser start() {
+    static Browser shared() {
+ if (shared != null) { return shared; }
         Optional<Path> chromium = find("chromium", "chromium", "chromium-browser", "google-chrome");
         Optional<Path> chromedriver = find("chromedriver", "chromedriver");
         boolean found = chromium.isPresent() && chromedriver.isPresent();
         String missing =
                 "chromium and chromedriver are not on the PATH, nor at -Dtidemark.chromium and -Dtidemark.chromedriver";
-        if ("required".equals(System.getProperty("tidemark.browser"))) {
+        if (isRequired()) {
             assertThat(found).withFailMessage(missing).isTrue();
         } else if (!found) {
             System.err.println("The page's tests are skipped: " + missing);
         }
         assumeTrue(found, missing);
-        return new Browser(chromium.orElseThrow(), chromedriver.orElseThrow());
+        shared = new Browser(chromium.orElseThrow(), chromedriver.orElseThrow());
+Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
+return shared;
     }
 
     static Optional<Path> find(String property, String... names) {
@@ -111,11 +118,53 @@ final class Browser implements AutoCloseable {
 
     /** Loads the page anew, even if only the fragment differs. */
     void open(String url) {
-        leave();
+        if (isOpen) { leave(); }
         origins.add("http://127.0.0.1:" + URI.create(url.split("#", 2)[0]).getPort() + "/");
         isOpen = true;
         driver.get(url);
         awaitCount("main[aria-busy=false]", 1);
+    }
+
+    /** Goes to another address of the open page, as a link does, which is far quicker than loading it anew. */
+    void go(String address) {
+        driver.executeAsyncScript("""
+                const [address, done] = arguments;
+                history.pushState(null, "", address);
+                new MutationObserver(() => document.querySelector("main[aria-busy=false]") && done())
+                    .observe(document.querySelector("main"), {attributes: true});
+                dispatchEvent(new Event("hashchange"));""", address);
+    }
+
+    /** Gives the window a phone's size, or takes that back. */
+    void actAsPhone(boolean phone) {
+        driver.executeCdpCommand(
+                phone ? "Emulation.setDeviceMetricsOverride" : "Emulation.clearDeviceMetricsOverride",
+                phone ? Map.of("width", 360, "height", 700, "deviceScaleFactor", 1, "mobile", false) : Map.of());
+    }
+
+    void preferDark(boolean dark) {
+        driver.executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", dark ? "dark" : "light"))));
+    }
+
+    /** Returns what axe-core finds serious or critical on the page. {@code src/test/page/check} installs it. */
+    List<String> accessibilityFaults() throws IOException {
+        Path axe = Path.of(System.getProperty("tidemark.root"), "server/target/page-tools/node_modules/axe-core/axe.min.js");
+        assumeTrue(Files.exists(axe) || isRequired(), "needs axe-core, which server/src/test/page/check installs");
+        if (run("return typeof axe").equals("undefined")) {
+            driver.executeCdpCommand("Runtime.evaluate", Map.of("expression", Files.readString(axe)));
+        }
+        List<?> faults = (List<?>) driver.executeAsyncScript("""
+                axe.run({preload: false, resultTypes: ["violations"]}).then(
+                    ({violations}) => violations.filter(({impact}) => impact === "serious" || impact === "critical")
+                        .flatMap(({id, nodes}) => nodes.map((node) => `${location.hash} ${id} ${node.target}: ${node.failureSummary}`)),
+                    (error) => [String(error)]).then(arguments[0]);""");
+        return faults.stream().map(String::valueOf).toList();
+    }
+
+    private static boolean isRequired() {
+        return "required".equals(System.getProperty("tidemark.browser"));
     }
 
     /** Leaves the page, which must have asked no other host for anything, and have logged no error. */
@@ -221,10 +270,5 @@ final class Browser implements AutoCloseable {
     /** Puts text where the focus is, all at once. */
     void paste(String text) {
         driver.executeCdpCommand("Input.insertText", Map.of("text", text));
-    }
-
-    @Override
-    public void close() {
-        driver.quit();
     }
 }

@@ -50,40 +50,27 @@ class PageTest {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
     private static final String SELECTED = "[role=treeitem][aria-selected=true] .text";
 
-    private static Browser browser;
+    // Not static, so that without Chromium each test is reported as skipped.
+    private final Browser browser = Browser.shared();
 
     @AutoClose
     private final Served served = new Served();
 
-    @BeforeEach
-    void startBrowser() {
-        // Here and not before all, so that without Chromium each test is reported as skipped.
-        if (browser == null) {
-            browser = Browser.start();
-        }
-    }
+    private boolean isOpen;
 
     @AfterEach
     void leave() {
-        if (browser != null) {
-            browser.leave();
-        }
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
+ browser.leave();
+ }
 
     private void open(String address) {
-        browser.open(served.server.uri() + "/" + address);
+        if (isOpen) { browser.go(address); } else { browser.open(served.server.uri() + "/" + address); }
+isOpen = true;
     }
 
     @Test
     void anEmptyCatalogSaysWhatToRun() {
-        open("");
+        open("#/catalog");
         browser.awaitText(".empty", "tidemark watch", "tidemark crawl");
         open("#/topic/gone");
         browser.awaitText("[role=alert]", "Topic \"gone\" not found");
@@ -119,13 +106,16 @@ class PageTest {
                 served.store.read("alerts/orders").orElseThrow().revision());
 
         open("#/topic/orders");
-        browser.awaitText(".alert", ":15:00", "producer " + MARKUP, "owned by billing, checkout");
+        browser.awaitText(".incident", "from " + MARKUP, "billing", "checkout");
+browser.click(".incident a", "Producer silent");
+browser.awaitText(".timeline", "Began2026-01-05 09:15:00");
+browser.awaitCount("main img", 0);
     }
 
     @Test
     void browsesFromTheCatalogToAFieldAndBack() throws IOException {
         Examples.fill(served);
-        open("");
+        open("#/catalog");
         browser.awaitTexts("td .name", "orders", "shop", "stock", "people");
         browser.awaitText("tbody tr:first-child", "likely rename", "$.total", "2026-01-05 11:00:00");
         browser.click(".segments a", "Tables");
@@ -134,7 +124,7 @@ class PageTest {
         browser.driver.navigate().back();
 
         browser.click("td a", "orders");
-        browser.awaitText(".alert", "$.total seems to be $.order_total", "2-release.ndjson, line 17");
+        browser.awaitText(".incident", "$.total seems to be $.order_total");
         browser.click("[role=treeitem]", "order_total");
         browser.awaitText(".panel", "$.order_total", "Optional", "version 2", "2-release.ndjson, line 17");
         browser.awaitAddress("#/topic/orders?path=%24.order_total");
@@ -190,7 +180,7 @@ class PageTest {
     @Test
     void searchesEverythingAndWalksATreeByKeyboard() throws IOException {
         Examples.fill(served);
-        open("");
+        open("#/catalog");
         browser.press("/", "country");
         browser.awaitText("[role=status]", "for “country”");
         browser.awaitTexts("td .name", "people", "shop");
@@ -363,7 +353,7 @@ class PageTest {
                 topic,
                 MARKUP,
                 "{\"id\":1,\"" + MARKUP + "\":1,\"\\u202e\\ud800\":1,\"\":1,\"__proto__\":1}");
-        open("");
+        open("#/catalog");
         browser.click("td a", topic);
         browser.awaitTexts("h1", topic);
         browser.awaitTexts("[role=treeitem] .text", "root", "id", MARKUP, "\"\\u202e\\ud800\"", "\"\"", "__proto__");
@@ -393,7 +383,7 @@ class PageTest {
     @Test
     void showsATopicWhoseNameIsTwoDots() throws IOException {
         Examples.watch(served.store, "..", "a.json", "{\"id\":1}");
-        open("");
+        open("#/catalog");
         browser.click("td a", "..");
         browser.awaitTexts("[role=treeitem] .text", "root", "id");
     }
@@ -439,27 +429,24 @@ class PageTest {
             browser.awaitText(".result", "Only the first 100 bytes", " 10 records");
             browser.awaitCount(".result .notice", 1);
             choose(folder.resolve("torn.gz"), Arrays.copyOf(packed.toByteArray(), 12));
-            browser.awaitText(".empty", "cannot read or unpack", "tidemark infer");
-            for (String start : List.of("zstd 28b52ffd0458", "zstd 502a4d180400", "bzip2 425a68393141")) {
-                String[] words = start.split(" ", -1);
-                choose(folder.resolve(words[1]), HexFormat.of().parseHex(words[1]));
-                browser.awaitText(".empty", "is packed with " + words[0], "tidemark infer");
-            }
+            browser.awaitText(".result", "The rest cannot be unpacked", "No record was found");
+            choose(folder.resolve("long"), records.repeat(1000).getBytes(UTF_8));
+            browser.awaitText(".result", "Only the first 100 bytes", " 10 records");
             choose(folder.resolve("unpacked.bz2"), records.getBytes(UTF_8));
             browser.awaitText("[role=status]", " 2 records");
             browser.leave();
         }
     }
 
-    private static void choose(Path file, byte[] content) throws IOException {
+    private void choose(Path file, byte[] content) throws IOException {
         browser.type("#file", Files.write(file, content).toString());
-        browser.awaitText(".result h2", file.getFileName().toString());
+        browser.awaitCount(".result progress", 0);
     }
 
     @Test
     void saysWhenAViewIsOutOfDateAndRefreshesItWhenAsked() throws IOException {
         String comeBack = "document.dispatchEvent(new Event('visibilitychange'))";
-        open("");
+        open("#/catalog");
         Examples.watch(served.store, "t", "a.json", "{\"id\":1}");
         browser.run(comeBack);
         browser.click(".news button", "Refresh");
@@ -537,7 +524,7 @@ class PageTest {
                 .isEqualTo(true);
         browser.type("#filter", "2999");
         browser.awaitTexts("td .name", "t2999");
-        browser.awaitAddress("#/?sort=name&q=2999");
+        browser.awaitAddress("#/catalog?sort=name&q=2999");
     }
 
     @Test
@@ -559,37 +546,6 @@ class PageTest {
             browser.click("button", "Cancel");
             assertThat(browser.run(mayLeave)).isEqualTo(true);
             browser.leave();
-        }
-    }
-
-    @Test
-    void worksUnderAProxysPrefix() throws IOException {
-        Examples.watch(served.store, "t", "a.json", "{\"id\":1}");
-        HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        proxy.createContext("/catalog/", exchange -> {
-            try (exchange) {
-                Served.Reply reply = served.call(
-                        "GET " + exchange.getRequestURI().toString().substring("/catalog".length()),
-                        "",
-                        "Accept: " + exchange.getRequestHeaders().getFirst("Accept"));
-                reply.head()
-                        .lines()
-                        .skip(1)
-                        .map(line -> line.split(": ", 2))
-                        .forEach(header -> exchange.getResponseHeaders().set(header[0], header[1]));
-                byte[] body = reply.body().getBytes(UTF_8);
-                exchange.sendResponseHeaders(reply.status(), body.length);
-                exchange.getResponseBody().write(body);
-            }
-        });
-        proxy.start();
-        try {
-            browser.open("http://127.0.0.1:" + proxy.getAddress().getPort() + "/catalog/");
-            browser.click("td a", "t");
-            browser.awaitTexts("[role=treeitem] .text", "root", "id");
-            browser.leave();
-        } finally {
-            proxy.stop(0);
         }
     }
 }

@@ -3,7 +3,7 @@ import { entryHref } from "./address.js";
 import { witnessLine } from "./changes.js";
 import { badge, failure } from "./controls.js";
 import { div, el, fill, span } from "./dom.js";
-import { byProducer, overTime } from "./field-trend.js";
+import { BY_PRODUCER, byProducer, overTime } from "./field-trend.js";
 import { noteBox } from "./notes.js";
 import { kindName, presenceBar, sharesBar, valueCount } from "./shares.js";
 import { ago, number, percent, time } from "./words.js";
@@ -62,7 +62,7 @@ function trend(entry, path) {
     const producers = byProducer(field);
     return [
       section("Over time", overTime(entry.name, path, field, true)),
-      producers && section("By producer, lately", producers),
+      producers && section(BY_PRODUCER, producers),
     ];
   };
   entry

@@ -7,6 +7,7 @@ import { kindName, shareBar } from "./shares.js";
 import { ago, count, percent } from "./words.js";
 
 const MOST_MARKS = 4;
+export const BY_PRODUCER = "In each producer's last thousand or two records";
 
 /** @param {Record<string, number>} kinds @param {number} whole */
 function inWords(kinds, whole) {
@@ -39,6 +40,7 @@ export function overTime(topic, path, field, linksMarks) {
   return [
     columnChart(label, periods, draw, field),
     legend([...kinds.map((kind) => /** @type {[string, string]} */ ([`kind-${kind}`, kind])), ["missing", "missing"]]),
+    el("p", { class: "muted small" }, "The older a column, the more time it spans."),
     linksMarks &&
       div(
         "line small marks",

@@ -6,7 +6,7 @@ import { partsOf } from "./api.js";
 import { changeSummary, witnessLine } from "./changes.js";
 import { failure, section } from "./controls.js";
 import { code, div, el, span } from "./dom.js";
-import { byProducer, overTime } from "./field-trend.js";
+import { BY_PRODUCER, byProducer, overTime } from "./field-trend.js";
 import { finding, incidentBadges, incidentTitle } from "./incidents.js";
 import { newsBox } from "./news.js";
 import { noteLabels } from "./notes.js";
@@ -79,9 +79,10 @@ export async function incidentView({ name, tab: number }, signal) {
 async function fieldEvidence(entry, path, { producer }) {
   /** @type {FieldActivity} */
   const field = await entry.get("field", { path });
+  const producers = byProducer(field, producer);
   return section(
     el("a", { class: "path", href: entryHref(entry, "", { path }) }, path),
-    div("card padded", overTime(entry.name, path, field, false), byProducer(field, producer)),
+    div("card padded", overTime(entry.name, path, field, false), producers && [el("h3", {}, BY_PRODUCER), producers]),
   );
 }
 

@@ -260,8 +260,8 @@ public final class Detectors {
     }
 
     /** Returns the rate of the stream, or with a name, of a topic that it is split into. */
-    public Optional<RateSummary> rate(String derived) {
-        return traffic.rate(derived);
+    public Optional<RateSummary> rate(String derived, Instant now) {
+        return traffic.rate(derived, now);
     }
 
     public List<PathPeriod> trend(SchemaPath path) {

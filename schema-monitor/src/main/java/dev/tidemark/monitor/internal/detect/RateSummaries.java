@@ -16,18 +16,27 @@ final class RateSummaries {
 
     private RateSummaries() {}
 
-    /** {@code watermark} is the time up to which the records have been counted. */
-    static RateSummary of(SenderHistory sender, long watermark) {
-        long hour = watermark / SenderHistory.HOUR;
+    /**
+     * Describes a sender up to the watermark, or during a silence up to the present.
+     *
+     * @param watermark the time up to which the records have been counted
+     * @param idle how long it is since any record arrived
+     */
+    static RateSummary of(SenderHistory sender, long watermark, long idle) {
+        long open = watermark / SenderHistory.HOUR;
+        long hour = (watermark + (sender.silentSince > 0 ? idle : 0)) / SenderHistory.HOUR;
         List<RateSummary.Hour> hours = LongStream.range(Math.max(0, hour - HOURS), hour)
-                .mapToObj(each -> hour(sender, each))
+                .mapToObj(each -> new RateSummary.Hour(
+                        Instant.ofEpochMilli(each * SenderHistory.HOUR),
+                        each < open ? sender.hours.sum(each, each, true) : each == open ? (double) sender.inHour : 0,
+                        sender.hours.usual(each, each).middle()))
                 .filter(each -> !Double.isNaN(each.records()))
                 .toList();
         Instant lastSeen = Instant.ofEpochMilli(sender.lastSeen);
         if (sender.start == 0) {
             return new RateSummary(lastSeen, Double.NaN, Double.NaN, hours);
         }
-        double usual = hour(sender, hour).usual();
+        double usual = sender.hours.usual(hour, hour).middle();
         if (sender.silentSince > 0) {
             return new RateSummary(lastSeen, 0, usual, hours);
         }
@@ -39,12 +48,5 @@ final class RateSummaries {
         long span = watermark - Math.max(sender.start, oldestBucket * Traffic.BUCKET);
         double hourly = (double) Arrays.stream(sender.recent).sum() * SenderHistory.HOUR / (double) span;
         return new RateSummary(lastSeen, span < SHORTEST_SPAN ? Double.NaN : hourly, usual, hours);
-    }
-
-    private static RateSummary.Hour hour(SenderHistory sender, long hour) {
-        return new RateSummary.Hour(
-                Instant.ofEpochMilli(hour * SenderHistory.HOUR),
-                sender.hours.sum(hour, hour, true),
-                sender.hours.usual(hour, hour).middle());
     }
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.monitor.internal.detect;
 
+import java.time.Instant;
+
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Traffic;
 import dev.tidemark.monitor.internal.pack.PackedValues;
@@ -70,11 +72,11 @@ final class TrafficDetector {
     }
 
     /** Returns the rate of the stream, or with a name, of a topic that it is split into, if a record of it has a time. */
-    Optional<RateSummary> rate(String derived) {
+    Optional<RateSummary> rate(String derived, Instant now) {
         return Optional.ofNullable(
                         derived.isEmpty() ? senders.stream : senders.areProducers ? null : senders.byName.get(derived))
                 .filter(sender -> sender.lastSeen > 0)
-                .map(sender -> RateSummaries.of(sender, watermark));
+                .map(sender -> RateSummaries.of(sender, watermark, Math.max(0, now.toEpochMilli() - lastArrival)));
     }
 
     void add(Traffic traffic) {
