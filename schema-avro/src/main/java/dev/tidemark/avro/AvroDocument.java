@@ -18,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class AvroDocument implements ParsedSchema {
 
     private final Schema schema;
+    private final List<Schema> referencedTypes;
     private final String normalizedText;
     private final @Nullable String flaw;
 
-    private AvroDocument(Schema schema, @Nullable String flaw) {
+    private AvroDocument(Schema schema, List<Schema> referencedTypes, @Nullable String flaw) {
         this.schema = schema;
+        this.referencedTypes = referencedTypes;
         this.normalizedText = schema.toString();
         this.flaw = flaw;
     }
@@ -48,7 +50,10 @@ public final class AvroDocument implements ParsedSchema {
                     new Schema.Parser(flaw == null ? NameValidator.UTF_VALIDATOR : NameValidator.NO_VALIDATION);
             parser.setValidateDefaults(flaw == null);
             referenced.forEach(parser::parse);
-            return new AvroDocument(parser.parse(text), flaw);
+            List<Schema> referencedTypes = referenced.isEmpty()
+                    ? List.of()
+                    : List.copyOf(parser.getTypes().values());
+            return new AvroDocument(parser.parse(text), referencedTypes, flaw);
         } catch (RuntimeException e) {
             // Avro's parser answers bad input with several kinds of exception, NullPointerException among them.
             Throwable cause = e.getCause() == null ? e : e.getCause();
@@ -68,6 +73,17 @@ public final class AvroDocument implements ParsedSchema {
     @Override
     public String normalizedText() {
         return normalizedText;
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // Nothing else prints a schema with its referenced types left as names.
+    public Optional<String> printedText() {
+        return Optional.of(referencedTypes.isEmpty() ? normalizedText : schema.toString(referencedTypes, false));
+    }
+
+    @Override
+    public Optional<String> canonicalText() {
+        return printedText().map(AvroNormalForm::of);
     }
 
     /** Returns why a strict parser refuses the schema, if one does: an illegal name, or a default of the wrong type. */

@@ -95,6 +95,12 @@ public interface SchemaStore extends AutoCloseable {
      */
     List<String> list(String prefix, String after, int limit);
 
+    /**
+     * Removes whatever the store still has of the replaced and deleted content of the documents whose names start with
+     * a prefix: what a crash has left behind, and what a repair has set aside.
+     */
+    default void purge(String prefix) {}
+
     /** Returns what {@code tidemark repair} needs to mend this store. Without it, damage is only listed. */
     default Optional<StoreRepairs> repairs() {
         return Optional.empty();

@@ -12,7 +12,11 @@ import dev.tidemark.schema.Kind;
 import dev.tidemark.store.NewerFormatException;
 import dev.tidemark.text.Failures;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +135,29 @@ public final class JsonCursor {
         String key = attempt(parser::currentName);
         advance();
         return key;
+    }
+
+    /**
+     * Reads an object whose writer may spell an absent member as null. For each other member, the reader gets the key,
+     * and must consume the value.
+     */
+    public void forEachMember(Consumer<String> reader) {
+        expectObject();
+        for (String key = nextKey(); key != null; key = nextKey()) {
+            if (!isNull()) {
+                reader.accept(key);
+            }
+        }
+    }
+
+    /** Reads an array. The reader must consume each item. */
+    public <T> List<T> list(Function<JsonCursor, T> reader) {
+        expectArray();
+        List<T> items = new ArrayList<>();
+        while (nextItem()) {
+            items.add(reader.apply(this));
+        }
+        return items;
     }
 
     /** Moves to the array's next item, unless it has ended. */

@@ -61,6 +61,16 @@ public final class JsonSchemaDocument implements ParsedSchema {
         return JsonForm.SORTED.of(graph.root());
     }
 
+    @Override
+    public Optional<String> canonicalText() {
+        return Optional.of(normalizedText());
+    }
+
+    @Override
+    public Optional<String> printedText() {
+        return Optional.of(compactText());
+    }
+
     public Optional<String> title() {
         return Optional.ofNullable(graph.root().members.get("title")).map(title -> title.text);
     }

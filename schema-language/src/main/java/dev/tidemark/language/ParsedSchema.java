@@ -53,6 +53,14 @@ public interface ParsedSchema {
     }
 
     /**
+     * Returns the text as Confluent's registry would store it, if that may differ from the one that was read. A new
+     * schema's GUID is a hash of it, so that both registries give a schema the same one.
+     */
+    default Optional<String> printedText() {
+        return Optional.empty();
+    }
+
+    /**
      * Returns the schema in a form that a client names with {@code ?format=}, or nothing if the language has no form of
      * that name. A registry then serves the stored text.
      */

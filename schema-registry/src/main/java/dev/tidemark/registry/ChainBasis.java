@@ -57,6 +57,6 @@ record ChainBasis(Chain chain, Map<Integer, RegisteredSchema> schemas, long next
     }
 
     private static StepCheck.Side side(RegisteredSchema schema, CompatibilityChecker judge) {
-        return new StepCheck.Side(schema.source.type(), judge.parsed(schema));
+        return new StepCheck.Side(schema.source().type(), judge.parsed(schema));
     }
 }

@@ -87,7 +87,7 @@ final class ChainCoverage {
         RegisteredSchema first = chain.schemas().get(reach);
         if (reach != chain.chain().firstVersion()
                 || first == null
-                || !first.source.type().equals(earlier.schema().source.type())) {
+                || !first.source().type().equals(earlier.schema().source().type())) {
             return false;
         }
         ParsedSchema old = judge.parsed(earlier.schema());

@@ -17,14 +17,12 @@ import java.util.stream.IntStream;
 public final class ChainRegistry {
     private record Stored(int version, ChainBasis basis) {}
 
-    private final RegistryLog log;
+    private final Session session;
     private final CompatibilityChecker judge;
-    private final String author;
 
-    ChainRegistry(RegistryLog log, CompatibilityChecker judge, String author) {
-        this.log = log;
+    ChainRegistry(Session session, CompatibilityChecker judge) {
+        this.session = session;
         this.judge = judge;
-        this.author = author;
     }
 
     /**
@@ -35,10 +33,10 @@ public final class ChainRegistry {
      */
     public ChainVersion register(Chain chain) {
         while (true) {
-            ChainBasis basis = log.read(state -> basis(state, chain));
+            ChainBasis basis = session.read(state -> basis(state, chain));
             List<StepVerdict> verdicts = basis.verdicts(judge);
             requireNoneWrong(chain, verdicts);
-            OptionalInt version = log.write(author, state -> add(state, basis));
+            OptionalInt version = session.write(state -> add(state, basis));
             if (version.isPresent()) {
                 return new ChainVersion(version.getAsInt(), chain, verdicts);
             }
@@ -47,13 +45,14 @@ public final class ChainRegistry {
 
     /** Returns the numbers of a subject's chains. */
     public List<Integer> versions(String subject) {
-        int count = log.read(state -> state.subject(subject, Scope.ALL).chains().size());
+        int count =
+                session.read(state -> state.subject(subject, Scope.ALL).chains().size());
         return IntStream.rangeClosed(1, count).boxed().toList();
     }
 
     /** Returns a subject's chain by its number, or the {@link SchemaRegistry#LATEST}. */
     public ChainVersion version(String name, int version) {
-        Stored stored = log.read(state -> {
+        Stored stored = session.read(state -> {
             Subject subject = state.subject(name, Scope.ALL);
             int count = subject.chains().size();
             int number = version == SchemaRegistry.LATEST ? count : version;

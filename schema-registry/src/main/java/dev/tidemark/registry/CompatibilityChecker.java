@@ -43,11 +43,14 @@ final class CompatibilityChecker {
             }
         }
         violations.addAll(0, coverage.violations(!violations.isEmpty()));
+        if (basis.reservedBefore() != null) {
+            violations.addAll(ReservedFields.violations(basis.reservedBefore(), basis.contract(), candidate.parsed()));
+        }
         if (!rules.isEmpty()) {
             RegistryRule.Proposal proposal = new RegistryRule.Proposal(
                     basis.subject(),
                     basis.policy(),
-                    candidate.source(),
+                    candidate.stored(basis.contract()),
                     candidate.references().texts(),
                     basis.earlier().stream().map(StoredVersion::view).toList());
             rules.forEach(rule -> violations.addAll(ask(rule, proposal)));
@@ -68,7 +71,7 @@ final class CompatibilityChecker {
 
     private List<RuleViolation> compare(Candidate candidate, StoredVersion earlier, Policy policy) {
         int version = earlier.number();
-        String oldType = earlier.schema().source.type();
+        String oldType = earlier.schema().source().type();
         if (!oldType.equals(candidate.source().type())) {
             return List.of(new RuleViolation(
                     "$",

@@ -4,13 +4,17 @@ import dev.tidemark.registry.RegistryException.Reason;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Decides on changes to the config and the mode of a subject, or of the registry where the subject is null. */
+/** Decides on changes to the config and the mode of a subject or a context, or of the registry if that is null. */
 final class ConfigUpdates {
     private ConfigUpdates() {}
 
-    /** Replaces the config, and answers with the one before. */
-    static Decision<SubjectConfig> replace(RegistryState state, @Nullable String subject, SubjectConfig config) {
+    /** Replaces the config, and answers with the one before. An empty alias is none. */
+    static Decision<SubjectConfig> replace(RegistryState state, @Nullable String subject, SubjectConfig given) {
         Names.check(subject);
+        SubjectConfig config = "".equals(given.alias()) ? given.withoutAlias() : given;
+        if (config.alias() != null) {
+            checkAlias(state, subject, config.alias());
+        }
         SubjectConfig old = state.ownConfig(subject);
         if (config.equals(old)) {
             return Decision.of(old);
@@ -35,8 +39,23 @@ final class ConfigUpdates {
         return Decision.of(old, new Entry.ModeSet(subject, mode));
     }
 
+    private static void checkAlias(RegistryState state, @Nullable String subject, String alias) {
+        if (subject == null || Names.isContext(subject)) {
+            throw new RegistryException(
+                    Reason.INVALID_SUBJECT, Names.describe(subject) + " cannot be an alias; a subject can");
+        }
+        String target = state.qualify(Contexts.of(subject), alias);
+        Names.check(target);
+        if (!state.subjects().containsKey(target)) {
+            Names.checkNew(target);
+        }
+    }
+
     private static boolean hasLiveVersions(RegistryState state, @Nullable String subject) {
-        return (subject == null ? state.subjects() : state.subjects().subMap(subject, true, subject, true))
-                .values().stream().anyMatch(found -> !found.isDeleted());
+        if (subject != null && !Names.isContext(subject)) {
+            return state.latest(subject).isPresent();
+        }
+        return state.startingWith(subject == null ? "" : subject)
+                .anyMatch(found -> !found.getValue().isDeleted());
     }
 }

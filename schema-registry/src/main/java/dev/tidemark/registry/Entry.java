@@ -2,6 +2,7 @@ package dev.tidemark.registry;
 
 import dev.tidemark.upcast.Chain;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,42 +10,64 @@ import org.jspecify.annotations.Nullable;
  * gives the same state under any release. {@link EntryJson} has the stored form of each kind.
  */
 sealed interface Entry {
-    /** Throws {@link IllegalArgumentException} if it does not fit the state, which means that the log is damaged */
-    void applyTo(RegistryState state);
+    /**
+     * Changes the state.
+     *
+     * @param at where its commit was written
+     * @throws IllegalArgumentException if it does not fit the state, which means that the log is damaged
+     */
+    void applyTo(RegistryState state, LogPosition at);
 
-    record SchemaAdded(int id, String digest, SchemaDefinition source) implements Entry {
+    /** @param guids newest first; none in format 1, whose GUIDs follow from the text */
+    record SchemaAdded(ContextId key, List<String> guids, String digest, SchemaDefinition source) implements Entry {
         @Override
-        public void applyTo(RegistryState state) {
-            state.addSchema(id, digest, source);
+        public void applyTo(RegistryState state, LogPosition at) {
+            state.addSchema(this, at);
         }
     }
 
-    record VersionAdded(VersionKey key, int id) implements Entry {
+    /** Replaces a {@link SchemaAdded} once the schema is deleted permanently. It holds only hashes. */
+    record SchemaErased(ContextId key, List<String> guids, String structureHash, String fingerprint) implements Entry {
         @Override
-        public void applyTo(RegistryState state) {
-            state.addVersion(key, id);
+        public void applyTo(RegistryState state, LogPosition at) {
+            state.schemas().add(new RegisteredSchema(this), guids, at);
+        }
+    }
+
+    /** Gives an imported schema the GUID, metadata and rules that an earlier import did not bring. */
+    record SchemaCompleted(ContextId key, String guid, DataContract contract) implements Entry {
+        @Override
+        public void applyTo(RegistryState state, LogPosition at) {
+            state.schemas().complete(this, at);
+        }
+    }
+
+    record VersionAdded(VersionKey key, ContextId schema) implements Entry {
+        @Override
+        public void applyTo(RegistryState state, LogPosition at) {
+            state.addVersion(key, schema);
         }
     }
 
     record VersionsDeleted(String subject, List<Integer> versions, boolean permanent) implements Entry {
         @Override
-        public void applyTo(RegistryState state) {
-            versions.forEach(version -> state.delete(new VersionKey(subject, version), permanent));
+        public void applyTo(RegistryState state, LogPosition at) {
+            versions.forEach(version -> state.delete(new VersionKey(subject, version), permanent, at));
         }
     }
 
-    /** Replaces a subject's own config, or the registry's if the subject is null. */
+    /** Replaces the own config of a subject or a context, or the registry's if the subject is null. */
     record ConfigSet(@Nullable String subject, SubjectConfig config) implements Entry {
         @Override
-        public void applyTo(RegistryState state) {
+        public void applyTo(RegistryState state, LogPosition at) {
             state.setConfig(subject, config);
         }
     }
 
-    /** Sets or removes a subject's own mode, or the registry's if the subject is null. */
+    /** Sets or removes the own mode of a subject or a context, or the registry's if the subject is null. */
     record ModeSet(@Nullable String subject, @Nullable Mode mode) implements Entry {
         @Override
-        public void applyTo(RegistryState state) {
+        public void applyTo(RegistryState state, LogPosition at) {
             state.setMode(subject, mode);
         }
     }
@@ -52,20 +75,46 @@ sealed interface Entry {
     /** Gives the subject that the chain names its next chain. */
     record ChainAdded(Chain chain) implements Entry {
         @Override
-        public void applyTo(RegistryState state) {
-            Subject subject = state.subjects().get(chain.subject());
-            if (subject == null) {
-                throw new IllegalArgumentException("a chain has an unknown subject");
-            }
-            subject.chains().add(chain);
+        public void applyTo(RegistryState state, LogPosition at) {
+            state.existing(chain.subject()).chains().add(chain);
         }
     }
 
-    /** Keeps new schemas off the ids that another registry has given out. */
-    record IdsReserved(int upTo) implements Entry {
+    /** Keeps new schemas off the ids that another registry has given out, or that were deleted before a snapshot. */
+    record IdsReserved(ContextId upTo) implements Entry {
         @Override
-        public void applyTo(RegistryState state) {
-            state.reserveIds(upTo);
+        public void applyTo(RegistryState state, LogPosition at) {
+            state.schemas().reserve(upTo);
         }
+    }
+
+    /** In a snapshot, keeps a subject's new versions off the numbers that were deleted permanently. */
+    record VersionsReserved(VersionKey upTo) implements Entry {
+        @Override
+        public void applyTo(RegistryState state, LogPosition at) {
+            state.existing(upTo.subject()).reserve(upTo.version());
+        }
+    }
+
+    /** In a snapshot, says that the documents which it replaces may still hold the texts of deleted schemas. */
+    record ErasuresDue(List<LogPosition> positions) implements Entry {
+        @Override
+        public void applyTo(RegistryState state, LogPosition at) {
+            positions.forEach(position -> state.erasuresDue().put(position, Optional.empty()));
+        }
+    }
+
+    /** Says that the texts which were written at these positions are nowhere in the store any more. */
+    record ErasuresDone(List<LogPosition> positions) implements Entry {
+        @Override
+        public void applyTo(RegistryState state, LogPosition at) {
+            positions.forEach(state.erasuresDue()::remove);
+        }
+    }
+
+    /** Makes its segment full, however short that is. It is alone in its commit. */
+    record SegmentEnded() implements Entry {
+        @Override
+        public void applyTo(RegistryState state, LogPosition at) {}
     }
 }

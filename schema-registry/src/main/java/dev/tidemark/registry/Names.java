@@ -2,6 +2,9 @@ package dev.tidemark.registry;
 
 import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.text.JsonText;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Which names a subject can have, and how messages speak of one. */
@@ -27,8 +30,40 @@ final class Names {
         }
     }
 
-    /** Starts a sentence about a subject, or about the registry if that is null. */
+    /** Refuses, for a new subject, a name that the routes would take for something else. */
+    static void checkNew(String subject) {
+        if (Contexts.unqualified(subject).isEmpty()
+                || subject.startsWith(Contexts.WILDCARD)
+                || !Contexts.qualify(Contexts.DEFAULT, subject).equals(subject)) {
+            throw new RegistryException(
+                    Reason.INVALID_SUBJECT,
+                    JsonText.quote(subject)
+                            + " is no subject's name; one in a context looks like :.sales:orders-value");
+        }
+    }
+
+    /** Starts a sentence about a subject or a context, or about the registry if that is null. */
     static String describe(@Nullable String subject) {
-        return subject == null ? "The registry" : "Subject " + JsonText.quote(subject);
+        if (subject == null) {
+            return "The registry";
+        }
+        return isContext(subject)
+                ? "Context " + JsonText.quote(Contexts.of(subject))
+                : "Subject " + JsonText.quote(subject);
+    }
+
+    static boolean isContext(String name) {
+        return Contexts.isQualified(name) && Contexts.unqualified(name).isEmpty();
+    }
+
+    static <E extends Enum<E>> E constant(Class<E> type, String text, Reason reason, String what) {
+        List<E> constants = Arrays.asList(type.getEnumConstants());
+        return constants.stream()
+                .filter(constant -> constant.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new RegistryException(
+                        reason,
+                        "There is no " + what + " " + JsonText.quote(text) + "; there are "
+                                + constants.stream().map(Enum::name).collect(Collectors.joining(", "))));
     }
 }

@@ -16,58 +16,77 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
- * A schema's references, followed to the schemas that they name.
+ * A schema's references, followed to the versions that they name.
  *
  * @param source the schema, with each reference to the latest version replaced by that version's number
  * @param targets in the order of the source's references
  */
-record References(SchemaDefinition source, List<RegisteredSchema> targets) {
+record References(SchemaDefinition source, List<StoredVersion> targets) {
     private record Visit(String name, RegisteredSchema schema, boolean leaving) {}
 
     static References of(RegisteredSchema schema) {
-        return new References(schema.source, schema.referenced);
+        return new References(schema.source(), schema.referenced);
     }
 
-    /** @throws RegistryException if one names no version in the scope, or a schema of another type */
-    static References resolve(RegistryState state, SchemaDefinition source, Scope scope) {
+    /**
+     * Follows the references of a schema in a context.
+     *
+     * @throws RegistryException if one names no version in the scope, or a schema of another type
+     */
+    static References resolve(RegistryState state, String context, SchemaDefinition source, Scope scope) {
         List<Reference> pinned = new ArrayList<>();
-        List<RegisteredSchema> targets = new ArrayList<>();
+        List<StoredVersion> targets = new ArrayList<>();
         for (Reference reference : source.references()) {
             StoredVersion target;
             try {
                 boolean latest = reference.version() == SchemaRegistry.LATEST;
-                target = state.version(reference.subject(), reference.version(), latest ? Scope.LIVE : scope);
+                String subject = state.qualify(context, reference.subject());
+                target = state.version(subject, reference.version(), latest ? Scope.LIVE : scope);
             } catch (RegistryException e) {
                 throw invalid(reference.name(), "leads nowhere. " + e.getMessage());
             }
-            if (!target.schema().source.type().equals(source.type())) {
+            if (!target.schema().source().type().equals(source.type())) {
                 throw invalid(reference.name(), "names " + target.key() + ", which is not of type " + source.type());
             }
             pinned.add(new Reference(reference.name(), reference.subject(), target.number()));
-            targets.add(target.schema());
+            targets.add(target);
         }
-        return new References(new SchemaDefinition(source.type(), source.text(), pinned), targets);
+        return new References(source.withReferences(pinned), targets);
     }
 
-    /** Returns the subjects that references lead to, directly or not, nearest first. Some may not exist. */
-    static List<String> subjects(RegistryState state, List<Reference> references) {
+    /**
+     * Returns the subjects that the references of a schema in a context lead to, directly or not, nearest first. Some
+     * may not exist.
+     */
+    static List<String> subjects(RegistryState state, String context, List<Reference> references) {
         Set<String> subjects = new LinkedHashSet<>();
-        Set<RegisteredSchema> seen = new HashSet<>();
-        Deque<Reference> pending = new ArrayDeque<>(references);
+        List<RegisteredSchema> found = new ArrayList<>();
+        for (Reference reference : references) {
+            String subject = state.qualify(context, reference.subject());
+            subjects.add(subject);
+            (reference.version() == SchemaRegistry.LATEST
+                            ? state.latest(subject)
+                            : state.find(new VersionKey(subject, reference.version())))
+                    .ifPresent(target -> found.add(target.schema()));
+        }
+        subjects.addAll(subjects(found));
+        return List.copyOf(subjects);
+    }
+
+    /** Returns the subjects that registered schemas refer to, directly or not, nearest first. */
+    static List<String> subjects(List<RegisteredSchema> schemas) {
+        Set<String> subjects = new LinkedHashSet<>();
+        Set<RegisteredSchema> seen = new HashSet<>(schemas);
+        Deque<RegisteredSchema> pending = new ArrayDeque<>(schemas);
         while (!pending.isEmpty()) {
-            Reference reference = pending.remove();
-            subjects.add(reference.subject());
-            Optional<StoredVersion> target = reference.version() == SchemaRegistry.LATEST
-                    ? Optional.ofNullable(state.subjects().get(reference.subject()))
-                            .map(subject -> subject.in(Scope.LIVE).lastEntry())
-                            .map(Map.Entry::getValue)
-                    : state.find(VersionKey.of(reference));
-            if (target.isPresent() && seen.add(target.get().schema())) {
-                pending.addAll(target.get().schema().source.references());
+            for (StoredVersion target : pending.remove().referenced) {
+                subjects.add(target.key().subject());
+                if (seen.add(target.schema())) {
+                    pending.add(target.schema());
+                }
             }
         }
         return List.copyOf(subjects);
@@ -92,14 +111,14 @@ record References(SchemaDefinition source, List<RegisteredSchema> targets) {
             Visit visit = visits.pop();
             RegisteredSchema namesake = seen.putIfAbsent(visit.name(), visit.schema());
             if (visit.leaving()) {
-                texts.put(visit.name(), visit.schema().source.text());
+                texts.put(visit.name(), visit.schema().source().text());
             } else if (namesake == null) {
                 visits.push(new Visit(visit.name(), visit.schema(), true));
                 of(visit.schema()).push(visits);
-            } else if (!namesake.digest.equals(visit.schema().digest)) {
+            } else if (!namesake.structureHash.equals(visit.schema().structureHash)) {
                 throw invalid(
                         visit.name(),
-                        "stands for two schemas, with the ids " + namesake.id + " and " + visit.schema().id);
+                        "stands for two schemas, with the ids " + namesake.key + " and " + visit.schema().key);
             }
         }
         return Collections.unmodifiableMap(texts);
@@ -107,7 +126,8 @@ record References(SchemaDefinition source, List<RegisteredSchema> targets) {
 
     private void push(Deque<Visit> visits) {
         for (int i = targets.size() - 1; i >= 0; i--) {
-            visits.push(new Visit(source.references().get(i).name(), targets.get(i), false));
+            visits.push(
+                    new Visit(source.references().get(i).name(), targets.get(i).schema(), false));
         }
     }
 

@@ -2,13 +2,13 @@ package dev.tidemark.registry;
 
 import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.text.JsonText;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Adds versions. A new one is checked for compatibility and given an id; an imported one brings its own id. */
+/** Adds a version that is checked for compatibility, and given an id and a GUID. */
 final class Registration {
     private static final int VIOLATIONS_IN_A_MESSAGE = 10;
 
@@ -19,26 +19,39 @@ final class Registration {
 
     private record ToJudge(CompatibilityBasis basis) implements Step {}
 
-    private Registration() {}
+    private final String subject;
+    private final Candidate candidate;
+    private final int number;
 
-    static SubjectVersion register(
-            RegistryLog log, CompatibilityChecker judge, String author, String subject, SchemaDefinition source) {
-        Names.check(subject);
-        Candidate candidate = Candidate.read(log, source);
-        Step step = log.write(author, state -> decide(state, subject, candidate, null));
+    /** @param number as {@link SchemaRegistry#register(String, SchemaDefinition, int)} takes it */
+    Registration(String subject, Candidate candidate, int number) {
+        this.subject = subject;
+        this.candidate = candidate;
+        this.number = number;
+    }
+
+    /** @param precondition is run on the state that each attempt is decided on, and refuses by throwing */
+    SubjectVersion run(Session session, CompatibilityChecker judge, Consumer<RegistryState> precondition) {
+        Step step = session.write(state -> decide(state, null));
         while (step instanceof ToJudge next) {
             List<RuleViolation> violations = judge.violations(next.basis(), candidate);
             if (!violations.isEmpty()) {
                 throw incompatible(next.basis(), violations);
             }
-            step = log.writeAgain(author, state -> decide(state, subject, candidate, next.basis()));
+            step = session.write(state -> {
+                Decision<Step> decision = decide(state, next.basis());
+                if (!decision.entries().isEmpty()) {
+                    precondition.accept(state);
+                }
+                return decision;
+            });
         }
         return ((Done) step).version();
     }
 
-    private static Decision<Step> decide(
-            RegistryState state, String subject, Candidate candidate, @Nullable CompatibilityBasis passed) {
-        Optional<StoredVersion> existing = state.versionWith(subject, candidate, Scope.LIVE);
+    private Decision<Step> decide(RegistryState state, @Nullable CompatibilityBasis passed) {
+        VersionMatcher matcher = new VersionMatcher(state, subject, candidate);
+        Optional<StoredVersion> existing = matcher.registered(number);
         if (existing.isPresent()) {
             return Decision.of(new Done(existing.get().view()));
         }
@@ -47,61 +60,71 @@ final class Registration {
             throw notPermitted(Names.describe(subject) + " is in IMPORT mode, where a schema must come with its id");
         }
         candidate.requireReferences(state, Scope.LIVE);
-        CompatibilityBasis basis = CompatibilityBasis.of(state, subject);
+        VersionKey key = nextKey(state, subject);
+        if (number > 0 && number != key.version()) {
+            throw new RegistryException(
+                    Reason.INVALID_SCHEMA, "The schema was sent as version " + number + ", and the next is " + key);
+        }
+        DataContract contract = matcher.inherited().numbered(key.version(), number != SchemaRegistry.ANY_VERSION);
+        CompatibilityBasis basis = CompatibilityBasis.of(state, subject, contract);
         if (!basis.equals(passed)) {
             return Decision.of(new ToJudge(basis));
         }
-        List<RegisteredSchema> same = state.schemasLike(candidate);
-        int id = same.isEmpty() ? after(state.highestId(), "id") : same.get(0).id;
-        Decision<SubjectVersion> added = add(state, nextKey(state, subject), id, candidate);
+        Decision<SubjectVersion> added = state.schemas().like(candidate).stream()
+                .filter(same -> same.key.context().equals(candidate.context())
+                        && same.contract().equals(contract))
+                .findFirst()
+                .map(same -> addVersion(state, key, same))
+                .orElseGet(() -> addNew(state, key, contract));
         return new Decision<>(new Done(added.result()), added.entries());
     }
 
-    /** Decides on a version that comes with its id, and with its number unless that is {@code LATEST}. */
-    static Decision<SubjectVersion> imported(
-            RegistryState state, String subject, int version, int id, Candidate candidate) {
-        if (id < 1) {
-            throw new RegistryException(Reason.INVALID_SCHEMA, "Ids count from 1, so there is none " + id);
-        }
-        if (version < 1 && version != SchemaRegistry.LATEST) {
-            throw new RegistryException(Reason.INVALID_VERSION, "Versions count from 1, so there is none " + version);
-        }
-        String digest = state.digestOf(id);
-        if (digest != null && !digest.equals(candidate.digest())) {
-            throw notPermitted("The id " + id + " has already been given to another schema");
-        }
-        VersionKey key = version == SchemaRegistry.LATEST
-                ? state.versionWith(subject, candidate, Scope.LIVE)
-                        .filter(same -> same.schema().id == id)
-                        .map(StoredVersion::key)
-                        .orElseGet(() -> nextKey(state, subject))
-                : new VersionKey(subject, version);
-        Optional<StoredVersion> existing = state.find(key);
-        if (existing.isEmpty()) {
-            candidate.requireReferences(state, Scope.ALL);
-            return add(state, key, id, candidate);
-        }
-        if (existing.get().schema().id != id) {
-            throw notPermitted("There already is a " + key + ", with the id "
-                    + existing.get().schema().id);
-        }
-        return Decision.of(existing.get().view());
+    private Decision<SubjectVersion> addNew(RegistryState state, VersionKey key, DataContract contract) {
+        String context = candidate.context();
+        ContextId id = new ContextId(context, after(state.schemas().highestId(context), "id"));
+        SchemaDefinition source = candidate.stored(contract);
+        String usual =
+                Guids.of(candidate.parsed().printedText().map(source::withText).orElse(source));
+        String guid = freeGuid(state, usual, RegisteredSchema.fingerprint(candidate.structureHash(), contract));
+        return addSchema(state, key, new Entry.SchemaAdded(id, List.of(guid), candidate.digest(), source));
     }
 
-    private static Decision<SubjectVersion> add(RegistryState state, VersionKey key, int id, Candidate candidate) {
-        RegisteredSchema stored = state.schema(id);
-        List<Entry> entries = new ArrayList<>();
-        if (stored == null) {
-            entries.add(new Entry.SchemaAdded(id, candidate.digest(), candidate.source()));
-        }
-        entries.add(new Entry.VersionAdded(key, id));
-        SchemaDefinition source = stored == null ? candidate.source() : stored.source;
-        return new Decision<>(new SubjectVersion(key.subject(), key.version(), id, source, false), entries);
+    /** Returns a schema's usual GUID, unless that names another schema. */
+    static String freeGuid(RegistryState state, String usual, String fingerprint) {
+        return state.schemas().withGuid(usual).stream()
+                        .allMatch(holder -> holder.fingerprint().equals(fingerprint))
+                ? usual
+                : Guids.alternative(fingerprint);
     }
 
-    private static VersionKey nextKey(RegistryState state, String name) {
-        Subject subject = state.subjects().get(name);
-        return new VersionKey(name, after(subject == null ? 0 : subject.highestNumber(), "version number"));
+    static Decision<SubjectVersion> addVersion(RegistryState state, VersionKey key, RegisteredSchema schema) {
+        checkName(state, key.subject());
+        return Decision.of(new StoredVersion(key, schema, false).view(), new Entry.VersionAdded(key, schema.key));
+    }
+
+    static Decision<SubjectVersion> addSchema(RegistryState state, VersionKey key, Entry.SchemaAdded schema) {
+        checkName(state, key.subject());
+        return Decision.of(
+                new SubjectVersion(
+                        key.subject(),
+                        key.version(),
+                        schema.key().id(),
+                        schema.guids().get(0),
+                        schema.source(),
+                        false),
+                schema,
+                new Entry.VersionAdded(key, schema.key()));
+    }
+
+    static VersionKey nextKey(RegistryState state, String name) {
+        Subject found = state.subjects().get(name);
+        return new VersionKey(name, after(found == null ? 0 : found.highestNumber(), "version number"));
+    }
+
+    private static void checkName(RegistryState state, String name) {
+        if (!state.subjects().containsKey(name)) {
+            Names.checkNew(name);
+        }
     }
 
     private static int after(int highest, String what) {
@@ -111,7 +134,7 @@ final class Registration {
         return highest + 1;
     }
 
-    private static RegistryException notPermitted(String message) {
+    static RegistryException notPermitted(String message) {
         return new RegistryException(Reason.NOT_PERMITTED, message);
     }
 

@@ -24,6 +24,7 @@ public final class RegistryException extends RuntimeException {
         NOT_PERMITTED(42205),
         STILL_REFERENCED(42206),
         INVALID_SUBJECT(42208),
+        INVALID_RULE_SET(42210),
         INVALID_CHAIN(42290),
         /** A user's rule threw. */
         RULE_FAILED(500);

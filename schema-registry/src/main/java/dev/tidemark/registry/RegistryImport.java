@@ -3,41 +3,61 @@ package dev.tidemark.registry;
 import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.registry.RemoteRegistry.Version;
 import dev.tidemark.registry.client.RegistryClient;
-import dev.tidemark.registry.client.RegistryClientException;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.text.Failures;
+import dev.tidemark.text.JsonText;
+import dev.tidemark.upcast.Chain;
+import dev.tidemark.upcast.ChainException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 
 /**
- * Copies another registry: its ids, versions, references, soft deletes and levels. Modes are not copied, since a source
- * is usually made read-only for the move.
+ * Copies another registry: the ids, GUIDs, versions, references, metadata, rules and soft deletes of all its contexts,
+ * and its configs, aliases, chains and subjects' modes. The mode of the registry or a context is not copied, since a
+ * source is usually made read-only for the move.
  */
 public final class RegistryImport {
+    /** What applies where nothing is set. */
+    private static final SubjectConfig DEFAULTS = new SubjectConfig(
+            CompatibilityLevel.BACKWARD,
+            JsonRule.STRICT,
+            null,
+            false,
+            false,
+            false,
+            "",
+            Metadata.EMPTY,
+            Metadata.EMPTY,
+            RuleSet.EMPTY,
+            RuleSet.EMPTY);
+
     /**
      * What an import did.
      *
      * @param source the other registry's address, without credentials
      * @param copied how many versions it added
      * @param present how many the target already had
-     * @param skipped what it left out and why, a line each, safe to print
-     * @param leftBehind the source's metadata, rule sets, aliases and chains, which are not copied, a line for each owner
+     * @param skipped the versions that it left out and why, a line each
+     * @param leftBehind whatever else the source has, and was not copied, a line each
      */
     public record Result(
             String source, int subjects, int copied, int present, List<String> skipped, List<String> leftBehind) {}
 
     private final RemoteRegistry source;
-    private final RegistryLog log;
-    private final String author;
-    private final List<String> skipped;
+    private final Session session;
+    private final List<String> skipped = new ArrayList<>();
+    private final List<String> leftBehind;
     private int copied;
     private int present;
 
     private RegistryImport(RemoteRegistry source, SchemaRegistry target) {
         this.source = source;
-        this.log = target.log();
-        this.author = target.author();
-        this.skipped = new ArrayList<>(source.skipped());
+        this.session = target.session();
+        this.leftBehind = new ArrayList<>(source.leftBehind());
     }
 
     /**
@@ -51,104 +71,154 @@ public final class RegistryImport {
      */
     public static Result copy(Settings from, SchemaRegistry to) {
         RegistryClient client = RegistryClient.of(from);
-        RegistryImport copy = new RegistryImport(RemoteRegistry.read(client), to);
-        copy.source.versions().forEach(copy::checkFits);
-        copy.reserveIds();
-        copy.source.versions().forEach(copy::copyVersion);
+        RemoteRegistry source = RemoteRegistry.read(client);
+        RegistryImport copy = new RegistryImport(source, to);
+        source.versions().forEach(copy::checkFits);
+        source.highestIds().forEach(copy::reserveIds);
+        source.versions().forEach(copy::copyVersion);
+        source.chains().forEach(copy::copyChains);
         copy.copyConfigs();
+        source.settings()
+                .modes()
+                .forEach((name, mode) ->
+                        copy.write("mode", name, state -> ConfigUpdates.setMode(state, name, mode, true)));
         return new Result(
                 client.toString(),
-                copy.source.configs().size(),
+                source.subjects().size(),
                 copy.copied,
                 copy.present,
                 List.copyOf(copy.skipped),
-                List.copyOf(copy.source.leftBehind()));
+                List.copyOf(copy.leftBehind));
     }
 
     private void checkFits(Version version) {
+        Session request = session.pinned();
         try {
-            boolean taken = log.read(state -> {
-                state.requireWritable(version.key().subject());
-                return state.digestOf(version.id()) != null
-                        || state.find(version.key()).isPresent();
+            boolean taken = request.read(state -> state.schemas().get(version.id()) != null
+                    || state.retiredFingerprint(version.id()) != null
+                    || state.find(version.key()).isPresent());
+            ImportedVersion imported = taken ? read(request, version) : null;
+            request.read(state -> {
+                if (imported == null
+                        || !decide(state, version, imported).entries().isEmpty()) {
+                    state.requireWritable(version.key().subject());
+                }
+                return true;
             });
-            if (taken) {
-                Candidate candidate = Candidate.read(log, version.source());
-                log.read(state -> decide(state, version, candidate));
-            }
         } catch (RegistryException e) {
             String cause = e.reason() == Reason.NOT_PERMITTED
                     ? Failures.describe(e)
                     : "That id or version has already been given to another schema";
             throw new RegistryException(
                     Reason.NOT_PERMITTED,
-                    "Cannot import " + version.key() + ", with the id " + version.id() + ". " + cause
-                            + ". Nothing was written");
+                    "Cannot import " + version.key() + ", with the id "
+                            + version.id().id() + ". " + cause + ". Nothing was written");
         }
     }
 
     /** Comes first, so that a server which registers schemas meanwhile takes none of the source's ids. */
-    private void reserveIds() {
-        int highest = source.versions().stream().mapToInt(Version::id).max().orElse(0);
-        log.write(
-                author,
-                state -> highest > state.highestId()
-                        ? Decision.of(true, new Entry.IdsReserved(highest))
-                        : Decision.of(false));
+    private void reserveIds(String context, int highest) {
+        session.write(state -> highest > state.schemas().highestId(context)
+                ? Decision.of(true, new Entry.IdsReserved(new ContextId(context, highest)))
+                : Decision.of(false));
     }
 
     private void copyVersion(Version version) {
+        Session request = session.pinned();
         try {
             Names.check(version.key().subject());
-            Candidate candidate = Candidate.read(log, version.source());
-            if (log.write(author, state -> decide(state, version, candidate))) {
+            ImportedVersion imported = read(request, version);
+            if (request.write(state -> decide(state, version, imported))) {
                 copied++;
             } else {
                 present++;
             }
         } catch (RegistryException e) {
-            skipped.add(version.key() + ", with the id " + version.id() + ": " + e.getMessage());
+            skipped.add(version.key() + ", with the id " + version.id().id() + ": " + e.getMessage());
         }
     }
 
+    private static ImportedVersion read(Session request, Version version) {
+        String subject = version.key().subject();
+        SchemaMessage message = version.message();
+        return new ImportedVersion(
+                subject,
+                version.key().version(),
+                message.id(),
+                message.guid(),
+                Candidate.read(request, subject, message.schema()));
+    }
+
     /** Answers whether the version is new here. */
-    private static Decision<Boolean> decide(RegistryState state, Version version, Candidate candidate) {
+    private static Decision<Boolean> decide(RegistryState state, Version version, ImportedVersion imported) {
         VersionKey key = version.key();
-        Decision<SubjectVersion> added =
-                Registration.imported(state, key.subject(), key.version(), version.id(), candidate);
+        Decision<SubjectVersion> added = imported.decide(state, true);
         List<Entry> entries = new ArrayList<>(added.entries());
         if (version.deleted() && !added.result().deleted()) {
             entries.add(new Entry.VersionsDeleted(key.subject(), List.of(key.version()), false));
         }
-        return new Decision<>(!added.entries().isEmpty(), entries);
+        return new Decision<>(state.find(key).isEmpty(), entries);
+    }
+
+    /** Chains keep their numbers, so those that are here already must be the source's first. */
+    private void copyChains(String subject, List<String> texts) {
+        if (texts.isEmpty()) {
+            return;
+        }
+        write("upcaster chain", subject, state -> {
+            List<Chain> theirs = texts.stream().map(Chain::parse).toList();
+            List<Chain> ours = state.subject(subject, Scope.ALL).chains();
+            int common = Math.min(ours.size(), theirs.size());
+            if (!ours.subList(0, common).equals(theirs.subList(0, common))
+                    || theirs.stream().anyMatch(chain -> !chain.subject().equals(subject))) {
+                throw new RegistryException(Reason.INVALID_CHAIN, "it is another than the one here");
+            }
+            return new Decision<>(
+                    true,
+                    theirs.stream()
+                            .skip(common)
+                            .<Entry>map(Entry.ChainAdded::new)
+                            .toList());
+        });
     }
 
     /**
-     * Copies the compatibility settings. If adopting the source's global config could affect the target's own subjects
-     * or override its own config, that config is set on each copied subject instead.
+     * Copies the configs. If adopting the source's global one could affect the target's own subjects or override its own
+     * config, it is set on each copied context, and on each copied subject of the default context, instead.
      */
     private void copyConfigs() {
-        SubjectConfig global = source.global();
-        boolean inherited = log.write(author, state -> {
-            if (state.policy(null).equals(Policy.of(global.over(state.ownConfig(null))))) {
+        RemoteSettings settings = source.settings();
+        SubjectConfig global = settings.global();
+        boolean adopted = session.write(state -> {
+            SubjectConfig own = state.ownConfig(null);
+            if (own.over(DEFAULTS).equals(global.over(own).over(DEFAULTS))) {
                 return Decision.of(true);
             }
-            return state.ownConfig(null).over(global).equals(global.over(state.ownConfig(null)))
+            return own.over(global).equals(global.over(own))
                             && state.mode(null) != Mode.READONLY
-                            && source.configs()
-                                    .keySet()
+                            && Set.copyOf(source.subjects())
                                     .containsAll(state.subjects().keySet())
-                    ? Decision.of(true, new Entry.ConfigSet(null, global.over(state.ownConfig(null))))
+                    ? Decision.of(true, new Entry.ConfigSet(null, global.over(own)))
                     : Decision.of(false);
         });
-        source.configs()
-                .forEach((subject, own) -> log.write(
-                        author,
-                        state -> state.subjects().containsKey(subject)
-                                ? ConfigUpdates.replace(
-                                        state,
-                                        subject,
-                                        (inherited ? own : own.over(global)).over(state.ownConfig(subject)))
-                                : Decision.of(own)));
+        Set<String> names = new TreeSet<>(settings.configured());
+        if (!adopted) {
+            source.subjects()
+                    .forEach(name -> names.add(Objects.requireNonNullElse(Contexts.owner(Contexts.of(name)), name)));
+        }
+        for (String name : names) {
+            boolean inherits = adopted || (Contexts.isQualified(name) && !Names.isContext(name));
+            SubjectConfig config =
+                    inherits ? settings.config(name) : settings.config(name).over(global);
+            write("config", name, state -> ConfigUpdates.replace(state, name, config.over(state.ownConfig(name))));
+        }
+    }
+
+    private <T> void write(String what, String name, Function<RegistryState, Decision<T>> decide) {
+        try {
+            session.write(decide);
+        } catch (RegistryException | ChainException e) {
+            leftBehind.add("the " + what + " of " + JsonText.quote(name) + ": " + e.getMessage());
+        }
     }
 }

@@ -2,66 +2,81 @@ package dev.tidemark.registry;
 
 import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.text.JsonText;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The state that results from replaying the log, indexed so that no single write or lookup searches more than one
- * subject. Only log entries change it. The log's lock guards all of it but {@link #schema}.
+ * subject. Only log entries change it. The log's lock guards all of it but what {@link SchemaIndex} says.
  */
 final class RegistryState {
-    private final Map<Integer, RegisteredSchema> schemas = new ConcurrentHashMap<>();
-    /** An import can bring one schema under several ids. */
-    private final Map<String, List<RegisteredSchema>> schemasByIdentity = new HashMap<>();
-    /** What each permanently deleted id stood for, so that not even an import gives it to another schema. */
-    private final Map<Integer, String> retiredDigests = new HashMap<>();
+    /** About how many bytes of the log an entry takes, besides any schema's text. */
+    static final int ENTRY_BYTES = 200;
 
+    private final SchemaIndex schemas = new SchemaIndex();
     private final NavigableMap<String, Subject> subjects = new TreeMap<>();
     private final Map<VersionKey, Set<RegisteredSchema>> referrers = new HashMap<>();
-    /** Configs by subject. The null key holds the registry's global config. */
+    /** By subject or context. The null key holds the registry's own. */
     private final Map<@Nullable String, SubjectConfig> configs = new HashMap<>();
 
     private final Map<@Nullable String, Mode> modes = new HashMap<>();
-    private final RegistryHistory history = new RegistryHistory();
+    private final NavigableMap<LogPosition, Optional<Entry.SchemaErased>> erasuresDue = new TreeMap<>();
+    private final RegistryHistory history;
 
-    private int highestId;
+    private long schemaBytes;
 
-    @Nullable
-    RegisteredSchema schema(int id) {
-        return schemas.get(id);
+    RegistryState(RegistryHistory history) {
+        this.history = history;
     }
 
-    /** Returns the schemas that are the same as a candidate, first those that are also spelled like it. */
-    List<RegisteredSchema> schemasLike(Candidate candidate) {
-        return schemasByIdentity.getOrDefault(candidate.identity(), List.of()).stream()
-                .sorted(Comparator.comparing(schema -> !schema.digest.equals(candidate.digest())))
-                .toList();
-    }
-
-    /** Returns the digest of the schema that has this id, or ever had it. */
-    @Nullable
-    String digestOf(int id) {
-        RegisteredSchema schema = schemas.get(id);
-        return schema == null ? retiredDigests.get(id) : schema.digest;
+    SchemaIndex schemas() {
+        return schemas;
     }
 
     RegistryHistory history() {
         return history;
     }
 
-    int highestId() {
-        return highestId;
+    /**
+     * Returns where the store may still have the text or metadata of a schema that was deleted permanently, each with
+     * the entry to put in its place, if one is needed.
+     */
+    NavigableMap<LogPosition, Optional<Entry.SchemaErased>> erasuresDue() {
+        return erasuresDue;
+    }
+
+    /** Returns what an id stood for, if it was deleted permanently. */
+    @Nullable
+    String retiredFingerprint(ContextId id) {
+        return id.id() > schemas.highestId(id.context()) ? null : history.retiredFingerprint(id);
+    }
+
+    /** Estimates the size of a snapshot of this state. */
+    long bytes() {
+        return schemaBytes + (long) ENTRY_BYTES * (configs.size() + modes.size());
+    }
+
+    /**
+     * Returns the registry's spelling of a name that is given within a context. A subject of format 1 keeps whatever
+     * spelling it has.
+     */
+    String qualify(String context, String name) {
+        return Contexts.isQualified(name) && subjects.containsKey(name) ? name : Contexts.qualify(context, name);
+    }
+
+    /** Returns the subject that a name stands for. An alias of an alias is not followed. */
+    String followAlias(String name) {
+        String alias = ownConfig(name).alias();
+        return alias == null ? name : qualify(Contexts.of(name), alias);
     }
 
     NavigableMap<String, Subject> subjects() {
@@ -104,23 +119,15 @@ final class RegistryState {
         return found;
     }
 
-    /** Returns the subject's version that has this schema: if possible a live one, one spelled alike, and the newest. */
-    Optional<StoredVersion> versionWith(String subject, Candidate candidate, Scope scope) {
-        Comparator<StoredVersion> fit = Comparator.comparing((StoredVersion version) -> !version.deleted())
-                .thenComparing(version -> version.schema().digest.equals(candidate.digest()))
-                .thenComparingInt(StoredVersion::number);
-        return schemasLike(candidate).stream()
-                .flatMap(schema -> schema
-                        .uses
-                        .subMap(new VersionKey(subject, 0), true, new VersionKey(subject, Integer.MAX_VALUE), true)
-                        .values()
-                        .stream())
-                .filter(version -> scope.covers(version.deleted()))
-                .max(fit)
-                .or(() -> Stream.ofNullable(subjects.get(subject))
-                        .flatMap(found -> found.versions(scope).stream())
-                        .filter(version -> candidate.inlines(version.schema()))
-                        .max(fit));
+    Stream<Map.Entry<String, Subject>> startingWith(String prefix) {
+        return subjects.tailMap(prefix).entrySet().stream()
+                .takeWhile(subject -> subject.getKey().startsWith(prefix));
+    }
+
+    Optional<StoredVersion> latest(String subject) {
+        return Optional.ofNullable(subjects.get(subject))
+                .map(found -> found.in(Scope.LIVE).lastEntry())
+                .map(Map.Entry::getValue);
     }
 
     Set<RegisteredSchema> referrers(VersionKey key) {
@@ -131,8 +138,13 @@ final class RegistryState {
         return configs.getOrDefault(subject, SubjectConfig.UNSET);
     }
 
+    /** Returns the config in force: each part is the subject's own, else its context's, else the registry's. */
+    SubjectConfig config(@Nullable String subject) {
+        return ownConfig(subject).over(ownConfig(contextOwner(subject))).over(ownConfig(null));
+    }
+
     Policy policy(@Nullable String subject) {
-        return Policy.of(ownConfig(subject).over(ownConfig(null)));
+        return Policy.of(config(subject));
     }
 
     Optional<Mode> ownMode(@Nullable String subject) {
@@ -140,7 +152,19 @@ final class RegistryState {
     }
 
     Mode mode(@Nullable String subject) {
-        return ownMode(subject).or(() -> ownMode(null)).orElse(Mode.READWRITE);
+        return ownMode(subject)
+                .or(() -> ownMode(contextOwner(subject)))
+                .or(() -> ownMode(null))
+                .orElse(Mode.READWRITE);
+    }
+
+    /** Returns the subjects and contexts that have a config or a mode of their own, in order. */
+    List<String> configured() {
+        return Stream.concat(configs.keySet().stream(), modes.keySet().stream())
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     void requireWritable(@Nullable String subject) {
@@ -149,47 +173,45 @@ final class RegistryState {
         }
     }
 
-    void addSchema(int id, String digest, SchemaDefinition source) {
-        if (schemas.containsKey(id)) {
-            throw new IllegalArgumentException("id " + id + " is given twice");
-        }
-        List<VersionKey> keys = source.references().stream().map(VersionKey::of).toList();
-        RegisteredSchema schema = new RegisteredSchema(
-                id,
-                digest,
-                source,
-                keys.stream().map(key -> existing(key).schema()).toList());
-        keys.forEach(key ->
-                referrers.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(schema));
-        schemasByIdentity
-                .computeIfAbsent(schema.identity, unused -> new ArrayList<>(1))
-                .add(schema);
-        schemas.put(id, schema);
-        reserveIds(id);
+    void addSchema(Entry.SchemaAdded added, LogPosition at) {
+        List<StoredVersion> targets = added.source().references().stream()
+                .map(reference -> existing(
+                        new VersionKey(qualify(added.key().context(), reference.subject()), reference.version())))
+                .toList();
+        RegisteredSchema schema = new RegisteredSchema(added.key(), added.digest(), added.source(), targets);
+        schemas.add(schema, added.guids(), at);
+        targets.forEach(target -> referrers
+                .computeIfAbsent(target.key(), unused -> new LinkedHashSet<>())
+                .add(schema));
     }
 
-    void addVersion(VersionKey key, int id) {
-        RegisteredSchema schema = schemas.get(id);
-        if (schema == null || find(key).isPresent()) {
-            throw new IllegalArgumentException(key + (schema == null ? " has an unknown id" : " is given twice"));
+    void addVersion(VersionKey key, ContextId id) {
+        RegisteredSchema schema = schemas.existing(id);
+        if (find(key).isPresent()) {
+            throw new IllegalArgumentException(key + " is given twice");
         }
+        if (Contexts.isQualified(key.subject())) {
+            schemas.reserve(new ContextId(Contexts.of(key.subject()), id.id()));
+        }
+        schemaBytes += ENTRY_BYTES + (schema.uses.isEmpty() ? bytesOf(schema) : 0);
         put(new StoredVersion(key, schema, false));
     }
 
-    void delete(VersionKey key, boolean permanent) {
+    void delete(VersionKey key, boolean permanent, LogPosition at) {
         RegisteredSchema schema = existing(key).schema();
         if (!permanent) {
             put(new StoredVersion(key, schema, true));
             return;
         }
-        Subject subject = subject(key.subject(), Scope.ALL);
+        Subject subject = existing(key.subject());
         subject.remove(key.version());
         if (subject.in(Scope.ALL).isEmpty()) {
             subjects.remove(key.subject());
         }
         schema.uses.remove(key);
+        schemaBytes -= ENTRY_BYTES;
         if (schema.uses.isEmpty()) {
-            retire(schema);
+            retire(schema, at);
         }
     }
 
@@ -201,8 +223,12 @@ final class RegistryState {
         modes.compute(subject, (unused, old) -> mode);
     }
 
-    void reserveIds(int upTo) {
-        highestId = Math.max(highestId, upTo);
+    Subject existing(String name) {
+        Subject subject = subjects.get(name);
+        if (subject == null) {
+            throw new IllegalArgumentException("an entry has the unknown subject " + JsonText.quote(name));
+        }
+        return subject;
     }
 
     private void put(StoredVersion version) {
@@ -211,16 +237,27 @@ final class RegistryState {
         version.schema().uses.put(version.key(), version);
     }
 
-    private void retire(RegisteredSchema schema) {
-        schemas.remove(schema.id);
-        retiredDigests.put(schema.id, schema.digest);
-        schemasByIdentity.computeIfPresent(
-                schema.identity, (unused, same) -> same.remove(schema) && same.isEmpty() ? null : same);
-        for (SchemaDefinition.Reference reference : schema.source.references()) {
+    private void retire(RegisteredSchema schema, LogPosition at) {
+        schemas.remove(schema);
+        schemaBytes -= bytesOf(schema);
+        String fingerprint = schema.fingerprint();
+        history.retire(schema.key, fingerprint, at);
+        schema.positions.forEach(position -> erasuresDue.put(position, Optional.empty()));
+        erasuresDue.put(
+                schema.positions.get(0),
+                Optional.of(new Entry.SchemaErased(schema.key, schema.guids(), schema.structureHash, fingerprint)));
+        for (StoredVersion target : schema.referenced) {
             referrers.computeIfPresent(
-                    VersionKey.of(reference),
-                    (unused, users) -> users.remove(schema) && users.isEmpty() ? null : users);
+                    target.key(), (unused, users) -> users.remove(schema) && users.isEmpty() ? null : users);
         }
+    }
+
+    private static long bytesOf(RegisteredSchema schema) {
+        return (long) ENTRY_BYTES + schema.source().text().length();
+    }
+
+    private static @Nullable String contextOwner(@Nullable String subject) {
+        return subject == null ? null : Contexts.owner(Contexts.of(subject));
     }
 
     private StoredVersion existing(VersionKey key) {

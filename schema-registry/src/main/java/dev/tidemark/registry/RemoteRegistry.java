@@ -1,21 +1,17 @@
 package dev.tidemark.registry;
 
-import dev.tidemark.registry.RegistryException.Reason;
+import dev.tidemark.json.JsonCursor;
 import dev.tidemark.registry.SchemaDefinition.Reference;
 import dev.tidemark.registry.client.RegistryClient;
-import dev.tidemark.registry.client.RegistryClientException;
-import dev.tidemark.registry.client.RemoteConfig;
-import dev.tidemark.registry.client.RemoteSchema;
-import dev.tidemark.registry.client.RemoteVersion;
-import dev.tidemark.text.JsonText;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -23,96 +19,107 @@ import java.util.TreeMap;
  * All that another registry holds, read once.
  *
  * @param versions each after those that it refers to
- * @param configs for every subject that was read
- * @param skipped the subjects that were not read, and why
- * @param leftBehind what cannot be copied, such as metadata and rule sets: a line for each subject, version or global
- *     config that has any
+ * @param highestIds by context, permanently deleted ids included if the source tells of them
+ * @param chains by subject, oldest first
+ * @param leftBehind what cannot be copied, a line for each owner
  */
 record RemoteRegistry(
+        List<String> subjects,
         List<Version> versions,
-        SubjectConfig global,
-        Map<String, SubjectConfig> configs,
-        List<String> skipped,
-        List<String> leftBehind) {
-    /** How Confluent's registry starts the names of subjects in other contexts. */
-    private static final String IN_A_CONTEXT = ":.";
-
-    record Version(VersionKey key, int id, RemoteSchema schema, boolean deleted) {
-        SchemaDefinition source() {
-            return new SchemaDefinition(schema.type(), schema.text(), references());
-        }
-
-        List<Reference> references() {
-            return schema.references().stream()
-                    .map(reference -> new Reference(reference.name(), reference.subject(), reference.version()))
-                    .toList();
+        Map<String, Integer> highestIds,
+        Map<String, List<String>> chains,
+        RemoteSettings settings,
+        Set<String> leftBehind) {
+    record Version(VersionKey key, SchemaMessage message, boolean deleted) {
+        ContextId id() {
+            return new ContextId(Contexts.of(key.subject()), message.id());
         }
     }
 
     static RemoteRegistry read(RegistryClient client) {
+        RemoteRoutes routes = new RemoteRoutes(client, new LinkedHashSet<>());
+        List<String> subjects = client.list("/subjects?deleted=true", JsonCursor::text);
+        Set<String> liveSubjects = Set.copyOf(client.list("/subjects?deleted=false", JsonCursor::text));
+        RemoteSettings settings = RemoteSettings.read(routes, subjects);
         Map<VersionKey, Version> versions = new TreeMap<>();
-        Map<String, SubjectConfig> configs = new LinkedHashMap<>();
-        List<String> skipped = new ArrayList<>();
-        List<String> leftBehind = new ArrayList<>();
-        RemoteConfig global = client.globalConfig();
-        note(leftBehind, "the registry's config", global.extras());
-        List<String> subjects = client.subjects(true);
-        Set<String> liveSubjects = Set.copyOf(client.subjects(false));
+        Map<String, List<String>> chains = new LinkedHashMap<>();
         for (String subject : subjects) {
-            if (subject.startsWith(IN_A_CONTEXT)) {
-                skipped.add("subject " + JsonText.quote(subject) + ": it is in a context, which has ids of its own");
-                continue;
-            }
-            // List all versions before listing the live ones, so that a version added in between does not seem deleted.
-            List<Integer> numbers = client.versions(subject, true);
-            Set<Integer> live = liveSubjects.contains(subject) ? Set.copyOf(client.versions(subject, false)) : Set.of();
-            for (int number : numbers) {
-                RemoteVersion found = client.version(subject, number, true);
-                VersionKey key = new VersionKey(subject, number);
-                versions.put(key, new Version(key, found.id(), found.schema(), !live.contains(number)));
-                note(leftBehind, key.toString(), found.schema().extras());
-            }
-            RemoteConfig own = client.config(subject);
-            List<String> extras = new ArrayList<>(own.extras());
-            if (hasChain(client, subject)) {
-                extras.add("upcaster chain");
-            }
-            note(leftBehind, "subject " + JsonText.quote(subject), extras);
-            configs.put(subject, config(own));
+            boolean isAlias =
+                    !Objects.toString(settings.config(subject).alias(), "").isEmpty();
+            (isAlias ? behindAlias(client, subject) : versions(client, subject, liveSubjects.contains(subject)))
+                    .forEach(version -> versions.put(version.key(), version));
+            chains.put(subject, isAlias ? List.of() : chains(routes, subject));
         }
-        return new RemoteRegistry(dependenciesFirst(versions), config(global), configs, skipped, leftBehind);
+        if (!routes.ifOffered(() -> client.get("/dek-registry/v1/keks", json -> json.list(JsonCursor::text)))
+                .orElse(List.of())
+                .isEmpty()) {
+            routes.leftBehind().add("the keys of its DEK registry, which clients need in order to encrypt and decrypt");
+        }
+        return new RemoteRegistry(
+                subjects,
+                dependenciesFirst(versions),
+                highestIds(routes, versions.values()),
+                chains,
+                settings,
+                routes.leftBehind());
     }
 
-    private static SubjectConfig config(RemoteConfig remote) {
-        String level = remote.level();
-        String rule = remote.jsonRule();
-        return new SubjectConfig(
-                level == null ? null : level(level),
-                rule == null
-                        ? null
-                        : JsonRule.TOLERANT.name().equalsIgnoreCase(rule) ? JsonRule.TOLERANT : JsonRule.STRICT);
+    private static List<Version> versions(RegistryClient client, String subject, boolean isLive) {
+        String path = "/subjects/" + RegistryClient.encodeSubject(subject) + "/versions";
+        // List all versions before listing the live ones, so that a version added in between does not seem deleted.
+        List<Integer> numbers = client.list(path + "?deleted=true", JsonCursor::intValue);
+        Set<Integer> live = isLive ? Set.copyOf(client.list(path + "?deleted=false", JsonCursor::intValue)) : Set.of();
+        return numbers.stream()
+                .map(number -> new Version(
+                        new VersionKey(subject, number),
+                        client.get(path + "/" + number + "?deleted=true", SchemaMessage::read),
+                        !live.contains(number)))
+                .toList();
     }
 
-    private static void note(List<String> lines, String owner, List<String> extras) {
-        if (!extras.isEmpty()) {
-            lines.add("the " + String.join(" and ", extras) + " of " + owner);
-        }
+    /** The routes of a name that is an alias lead to another subject, so its own versions show only in the list of all. */
+    private static List<Version> behindAlias(RegistryClient client, String subject) {
+        String path = "/schemas?subjectPrefix=" + RegistryClient.encodeSubject(subject) + "&deleted=";
+        List<SchemaMessage> all = client.list(path + true, SchemaMessage::read);
+        Set<SchemaMessage> live = Set.copyOf(client.list(path + false, SchemaMessage::read));
+        return all.stream()
+                .filter(message -> subject.equals(message.subject()))
+                .map(message ->
+                        new Version(new VersionKey(subject, message.version()), message, !live.contains(message)))
+                .toList();
     }
 
-    /**
-     * Tells whether a subject has an upcaster chain. Other vendors' registries lack this route and each answers with a
-     * different error, so any error that is not transient means no.
-     */
-    private static boolean hasChain(RegistryClient client, String subject) {
-        try {
-            client.latestChain(subject);
-            return true;
-        } catch (RegistryClientException e) {
-            if (e.isPassing()) {
-                throw e;
-            }
-            return false;
-        }
+    private static List<String> chains(RemoteRoutes routes, String subject) {
+        String path = "/subjects/" + RegistryClient.encodeSubject(subject) + "/chains";
+        return routes
+                .ifOffered(() -> routes.client().get(path, json -> json.list(JsonCursor::intValue)))
+                .orElse(List.of())
+                .stream()
+                .map(number -> routes.client()
+                        .get(
+                                path + "/" + number,
+                                json -> json.needed(
+                                        RemoteRoutes.member(json, "chain", JsonCursor::text)
+                                                .orElse(null),
+                                        "chain")))
+                .toList();
+    }
+
+    private static Map<String, Integer> highestIds(RemoteRoutes routes, Collection<Version> versions) {
+        Map<String, Integer> highest = new TreeMap<>();
+        versions.forEach(
+                version -> highest.merge(version.id().context(), version.id().id(), Math::max));
+        highest.replaceAll((context, id) -> {
+            String owner = Contexts.owner(context);
+            String path = "/schemas/ids/" + id + "?fetchMaxId=true"
+                    + (owner == null ? "" : "&subject=" + RegistryClient.encodeSubject(owner));
+            return routes.ifOffered(() ->
+                            routes.client().get(path, json -> RemoteRoutes.member(json, "maxId", JsonCursor::intValue)))
+                    .flatMap(maxId -> maxId)
+                    .filter(maxId -> maxId > id)
+                    .orElse(id);
+        });
+        return highest;
     }
 
     private static List<Version> dependenciesFirst(Map<VersionKey, Version> versions) {
@@ -122,8 +129,9 @@ record RemoteRegistry(
         while (!pending.isEmpty()) {
             Version version = pending.element();
             if (entered.add(version.key())) {
-                for (Reference reference : version.references()) {
-                    Version needed = versions.get(VersionKey.of(reference));
+                for (Reference reference : version.message().schema().references()) {
+                    String subject = Contexts.qualify(version.id().context(), reference.subject());
+                    Version needed = versions.get(new VersionKey(subject, reference.version()));
                     if (needed != null && !entered.contains(needed.key())) {
                         pending.push(needed);
                     }
@@ -133,14 +141,5 @@ record RemoteRegistry(
             }
         }
         return List.copyOf(ordered.values());
-    }
-
-    private static CompatibilityLevel level(String name) {
-        try {
-            return CompatibilityLevel.valueOf(name.toUpperCase(Locale.ROOT));
-        } catch (IllegalArgumentException e) {
-            throw new RegistryException(
-                    Reason.INVALID_LEVEL, "The source has the unknown level " + JsonText.quote(name));
-        }
     }
 }

@@ -2,31 +2,29 @@ package dev.tidemark.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.json.JsonDocument;
 import dev.tidemark.json.JsonObject;
-import dev.tidemark.json.JsonValue;
 import dev.tidemark.store.Authorship;
 import dev.tidemark.store.Document;
-import dev.tidemark.store.StoreDamagedException;
 import dev.tidemark.store.StoreException;
-import dev.tidemark.text.JsonText;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One document of the log, as it was last seen: a line with the format number, then a line for each commit. It only
- * grows, and once it is full it never changes again. Immutable.
+ * One document of the log, as it was last seen, with a {@linkplain LogLines line} for each commit. It gains lines until
+ * it is full. A line never moves, and changes only when a schema's text is erased from it. Immutable.
  */
 final class Segment {
     static final String PREFIX = "registry/log/";
-    static final Segment FIRST = new Segment(1, new byte[0], Document.ABSENT);
 
     /** Part of the format: every writer must agree on when the next segment starts. */
-    private static final int FULL_BYTES = 32 * 1024;
+    static final int FULL_BYTES = 32 * 1024;
+
+    /** How a commit of {@link Entry.SegmentEnded} ends. No user's text can, since its quotes are escaped. */
+    private static final byte[] ENDED = "\"entries\":[{\"kind\":\"end\"}]}\n".getBytes(UTF_8);
 
     /**
      * Entries that are committed atomically. The token lets a writer recognize its own commit when the store's response
@@ -34,92 +32,119 @@ final class Segment {
      *
      * @param by null if the commit was stored without an author
      */
-    record Commit(String token, @Nullable Authorship by, List<Entry> entries) {}
+    record Commit(String token, @Nullable Authorship by, List<Entry> entries) {
+        static Commit of(@Nullable Authorship by, List<Entry> entries) {
+            return new Commit(UUID.randomUUID().toString(), by, entries);
+        }
+    }
 
     private final long number;
     private final byte[] content;
     private final long revision;
+    private final int commits;
+    private final String lastToken;
 
-    private Segment(long number, byte[] content, long revision) {
+    private Segment(long number, byte[] content, long revision, int commits, String lastToken) {
         this.number = number;
         this.content = content;
         this.revision = revision;
+        this.commits = commits;
+        this.lastToken = lastToken;
+    }
+
+    /** Returns a segment that has not been read yet. */
+    static Segment at(long number) {
+        return new Segment(number, new byte[0], Document.ABSENT, 0, "");
+    }
+
+    static String name(long number) {
+        String digits = Long.toString(number);
+        return PREFIX + "0".repeat(Math.max(0, 10 - digits.length())) + digits;
+    }
+
+    static boolean isFull(byte[] content) {
+        int end = content.length;
+        return end >= FULL_BYTES
+                || (end >= ENDED.length && Arrays.equals(content, end - ENDED.length, end, ENDED, 0, ENDED.length));
+    }
+
+    /** Returns a segment's content without the schemas at some of its positions. If it was full, it stays so. */
+    static byte[] erase(long number, byte[] content, Map<LogPosition, Optional<Entry.SchemaErased>> erasures) {
+        String name = name(number);
+        List<byte[]> lines = LogLines.split(name, content, 0);
+        erasures.forEach((position, standIn) -> {
+            if (position.line() > lines.size()) {
+                throw lostEntries(name);
+            }
+            lines.set(position.line() - 1, LogLines.erase(name, lines.get(position.line() - 1), standIn));
+        });
+        byte[] erased = LogLines.join(lines);
+        return isFull(content) && !isFull(erased)
+                ? LogLines.append(name, erased, line(Commit.of(null, List.of(new Entry.SegmentEnded()))))
+                : erased;
+    }
+
+    long number() {
+        return number;
     }
 
     String name() {
-        return PREFIX + String.format(Locale.ROOT, "%010d", number);
+        return name(number);
     }
 
     long revision() {
         return revision;
     }
 
-    boolean isFull() {
-        return content.length >= FULL_BYTES;
-    }
-
-    Segment next() {
-        return new Segment(number + 1, new byte[0], Document.ABSENT);
-    }
-
-    Segment grownTo(byte[] newContent, long newRevision) {
-        return new Segment(number, newContent, newRevision);
-    }
-
-    byte[] contentWith(Commit commit) {
-        byte[] start = content.length == 0 ? JsonDocument.bytes(JsonDocument.create()) : content;
-        JsonObject json = new JsonObject().text("commit", commit.token());
-        if (commit.by() != null) {
-            // Milliseconds, since every start reads the whole log, and parsing a date is slow.
-            json.text("author", commit.by().author())
-                    .number("millis", commit.by().time().toEpochMilli());
-        }
-        byte[] line = (json.array("entries", commit.entries(), EntryJson::write) + "\n").getBytes(UTF_8);
-        byte[] joined = Arrays.copyOf(start, start.length + line.length);
-        System.arraycopy(line, 0, joined, start.length, line.length);
-        return joined;
-    }
-
-    /** Returns the commits that a later state of this document has gained. */
-    List<Commit> commitsAddedIn(byte[] later) {
-        if (later.length < content.length || !Arrays.equals(content, 0, content.length, later, 0, content.length)) {
-            throw fault(
-                    "it has lost entries that this process has seen. If the store was restored, restart the process");
-        }
-        List<Commit> commits = new ArrayList<>();
-        int start = content.length;
-        for (int end = start; end < later.length; end++) {
-            if (later[end] == '\n') {
-                byte[] line = Arrays.copyOfRange(later, start, end);
-                if (start == 0) {
-                    JsonDocument.decode(name(), new Document(line, revision), header -> header);
-                } else {
-                    commits.add(commit(line));
-                }
-                start = end + 1;
-            }
-        }
-        if (start != later.length) {
-            throw fault("its last line is cut short");
-        }
+    int commits() {
         return commits;
     }
 
-    StoreException fault(String cause) {
-        return new StoreDamagedException("Cannot read the store's document " + JsonText.quote(name()) + ": " + cause);
+    boolean isFull() {
+        return isFull(content);
     }
 
-    private Commit commit(byte[] line) {
-        try {
-            JsonValue json = JsonValue.parse(line);
-            Authorship by = json.find("author")
-                    .map(author -> new Authorship(
-                            author.text(),
-                            Instant.ofEpochMilli(json.get("millis").number())))
-                    .orElse(null);
-            return new Commit(json.get("commit").text(), by, EntryJson.list(json.get("entries"), EntryJson::read));
-        } catch (IllegalArgumentException e) {
-            throw fault(String.valueOf(e.getMessage()));
+    Segment grownTo(byte[] newContent, long newRevision, List<Commit> added) {
+        String token = added.isEmpty() ? lastToken : added.get(added.size() - 1).token();
+        return new Segment(number, newContent, newRevision, commits + added.size(), token);
+    }
+
+    byte[] contentWith(Commit commit) {
+        return LogLines.append(name(), content, line(commit));
+    }
+
+    /** Returns the commits that a later state of this document has gained, or empty if it lacks any of these. */
+    Optional<List<Commit>> commitsAddedIn(byte[] later) {
+        String name = name();
+        List<byte[]> added;
+        if (LogLines.startsWith(later, content)) {
+            added = LogLines.split(name, later, content.length);
+        } else {
+            List<byte[]> lines = LogLines.split(name, later, 0);
+            if (lines.size() < commits
+                    || (commits > 0
+                            && !commit(name, lines.get(commits - 1)).token().equals(lastToken))) {
+                return Optional.empty();
+            }
+            added = lines.subList(commits, lines.size());
         }
+        return Optional.of(added.stream().map(line -> commit(name, line)).toList());
+    }
+
+    static StoreException lostEntries(String name) {
+        return LogLines.fault(
+                name, "it has lost entries that this process has seen. If the store was restored, restart the process");
+    }
+
+    private static byte[] line(Commit commit) {
+        JsonObject json = new JsonObject().text("commit", commit.token());
+        return LogLines.line(EntryJson.withAuthor(json, commit.by()), commit.entries());
+    }
+
+    private static Commit commit(String name, byte[] line) {
+        return LogLines.parse(
+                name,
+                line,
+                (json, entries) -> new Commit(json.get("commit").text(), EntryJson.readAuthor(json), entries));
     }
 }

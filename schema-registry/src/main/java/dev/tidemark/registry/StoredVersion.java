@@ -7,6 +7,6 @@ record StoredVersion(VersionKey key, RegisteredSchema schema, boolean deleted) {
     }
 
     SubjectVersion view() {
-        return new SubjectVersion(key.subject(), key.version(), schema.id, schema.source, deleted);
+        return new SubjectVersion(key.subject(), key.version(), schema.id(), schema.guid(), schema.source(), deleted);
     }
 }

@@ -45,7 +45,11 @@ final class Subject {
         remove(version.number());
         all.put(version.number(), version);
         (version.deleted() ? deleted : live).put(version.number(), version);
-        highestNumber = Math.max(highestNumber, version.number());
+        reserve(version.number());
+    }
+
+    void reserve(int number) {
+        highestNumber = Math.max(highestNumber, number);
     }
 
     void remove(int number) {

@@ -4,10 +4,6 @@ import dev.tidemark.text.JsonText;
 
 /** Names one version of a subject. */
 record VersionKey(String subject, int version) implements Comparable<VersionKey> {
-    static VersionKey of(SchemaDefinition.Reference reference) {
-        return new VersionKey(reference.subject(), reference.version());
-    }
-
     @Override
     public int compareTo(VersionKey other) {
         int bySubject = subject.compareTo(other.subject);

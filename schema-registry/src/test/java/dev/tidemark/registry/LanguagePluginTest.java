@@ -94,7 +94,7 @@ class LanguagePluginTest {
     @Test
     void aStoredSchemaWhoseLanguageIsGoneIsServedAndLeavesOtherSubjectsAlone() {
         int id = registry.register("s", columns("a")).id();
-        String segment = Segment.FIRST.name();
+        String segment = Segment.name(1);
         Document stored = store.read(segment).orElseThrow();
         String renamed = new String(stored.content(), UTF_8).replace("COLUMNS", "GONE");
         store.write(segment, renamed.getBytes(UTF_8), stored.revision());
@@ -103,7 +103,7 @@ class LanguagePluginTest {
 
         assertThat(reopened.schema(id)).isEqualTo(new SchemaDefinition("GONE", "a", List.of()));
         assertThat(reopened.register("t", Schemas.record("a:int")).id()).isEqualTo(id + 1);
-        assertThat(assertRefused(Reason.INVALID_SCHEMA, () -> reopened.parsed(id)))
+        assertThat(assertRefused(Reason.INVALID_SCHEMA, () -> reopened.parsed(new ContextId(Contexts.DEFAULT, id))))
                 .hasMessage("The schema type \"GONE\" is not supported; available: AVRO, COLUMNS, JSON");
     }
 }

@@ -91,7 +91,7 @@ class RegistryLogTest {
 
         assertThatThrownBy(() -> registry.register("s", A)).isInstanceOf(StoreOutcomeUnknownException.class);
         store.down = false;
-        assertThat(registry.register("s", A)).isEqualTo(new SubjectVersion("s", 1, 1, A, false));
+        assertThat(registry.register("s", A)).isEqualTo(new SubjectVersion("s", 1, 1, Guids.of(A), A, false));
     }
 
     @Test
@@ -157,7 +157,7 @@ class RegistryLogTest {
     @Test
     void aNewerOrDamagedLogIsRefusedByName() {
         String header = "{\"format\":1}\n{\"commit\":\"c\",\"entries\":";
-        assertUnreadable("{\"format\":2}\n", "format 2");
+        assertUnreadable("{\"format\":3}\n", "format 3");
         assertUnreadable(header + "[{\"kind\":\"future\"}]}\n", "upgrade Tidemark");
         assertUnreadable(header + "[", "cut short");
         assertUnreadable(header + "[{\"kind\":\"version\",\"subject\":\"s\",\"version\":1,\"id\":9}]}\n", "unknown id");
@@ -238,7 +238,8 @@ class RegistryLogTest {
         public long write(String name, byte[] content, long expectedRevision) {
             bytesMoved += content.length;
             LongSupplier write = () -> disk.write(name, content, expectedRevision);
-            return nextWrites.isEmpty()
+            // A segment is created empty, by a write of its own.
+            return nextWrites.isEmpty() || expectedRevision == Document.ABSENT
                     ? write.getAsLong()
                     : nextWrites.remove().applyAsLong(write);
         }
@@ -250,7 +251,7 @@ class RegistryLogTest {
 
         @Override
         public void delete(String name, long expectedRevision) {
-            throw new AssertionError("the log only grows");
+            throw new AssertionError("no test here wastes enough for a compaction");
         }
 
         @Override

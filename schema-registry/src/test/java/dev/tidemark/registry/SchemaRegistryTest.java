@@ -43,7 +43,7 @@ class SchemaRegistryTest {
 
         assertThat(registry.register("s", avro("{'fields':[{'type':'int','name':'a'}], 'name':'R', 'type':'record'}")))
                 .isEqualTo(first);
-        assertThat(registry.register("t", B)).isEqualTo(new SubjectVersion("t", 1, 2, B, false));
+        assertThat(registry.register("t", B)).isEqualTo(new SubjectVersion("t", 1, 2, Guids.of(B), B, false));
         assertThat(registry.register("j", json("{'type':'string','title':'T'}")).id())
                 .isEqualTo(registry.register("k", json("{ 'title':'T', 'type':'string' }"))
                         .id());
@@ -94,7 +94,7 @@ class SchemaRegistryTest {
         assertThat(registry.schema(2)).isEqualTo(B);
         assertThat(registry.lookUp("s", B, Scope.ALL).deleted()).isTrue();
         assertThat(registry.policy("s").level()).isEqualTo(CompatibilityLevel.BACKWARD);
-        assertThat(registry.register("s", A)).isEqualTo(new SubjectVersion("s", 3, 1, A, false));
+        assertThat(registry.register("s", A)).isEqualTo(new SubjectVersion("s", 3, 1, Guids.of(A), A, false));
     }
 
     @Test
@@ -108,12 +108,12 @@ class SchemaRegistryTest {
         assertRefused(Reason.VERSION_SOFT_DELETED, () -> registry.deleteVersion("s", 2, false));
         assertThat(registry.deleteVersion("s", 2, true)).isEqualTo(2);
         assertRefused(Reason.SCHEMA_NOT_FOUND, () -> registry.schema(2));
-        assertThat(registry.register("s", C)).isEqualTo(new SubjectVersion("s", 3, 3, C, false));
+        assertThat(registry.register("s", C)).isEqualTo(new SubjectVersion("s", 3, 3, Guids.of(C), C, false));
 
         registry.deleteSubject("s", false);
         assertThat(registry.deleteSubject("s", true)).containsExactly(1, 3);
         assertThat(registry.schema(1)).as("still used by t").isEqualTo(A);
-        assertThat(registry.register("s", B)).isEqualTo(new SubjectVersion("s", 1, 4, B, false));
+        assertThat(registry.register("s", B)).isEqualTo(new SubjectVersion("s", 1, 4, Guids.of(B), B, false));
         registry.setMode("u", Mode.IMPORT, false);
         assertRefused(Reason.NOT_PERMITTED, () -> registry.importVersion("u", 1, 3, A));
     }
@@ -127,7 +127,7 @@ class SchemaRegistryTest {
 
         assertThat(outer.schema().references()).containsExactly(new Reference("R", "inner", 1));
         assertThat(registry.referencedBy("inner", 1)).containsExactly(outer.id());
-        assertThat(registry.parsed(outer.id()).normalizedText()).contains("\"int\"");
+        assertThat(registry.parsed(outer.contextId()).normalizedText()).contains("\"int\"");
         assertThat(registry.check("s", avro(USES_R, new Reference("R", "inner", 2))))
                 .extracting(RuleViolation::path)
                 .containsExactly("$.r.a");
@@ -148,7 +148,9 @@ class SchemaRegistryTest {
         int id = registry.register("s", json(order, user, new Reference("id.json", "id", 1)))
                 .id();
 
-        assertThat(registry.parsed(id).structure(Role.READER).schema())
+        assertThat(registry.parsed(new ContextId(Contexts.DEFAULT, id))
+                        .structure(Role.READER)
+                        .schema())
                 .isEqualTo(JsonSchemaImport.read("""
                         {"properties":{"id":{"type":"integer"},"user":{"properties":{"id":{"type":"integer"}}}}}""").schema());
         assertThat(assertRefused(
@@ -217,7 +219,7 @@ class SchemaRegistryTest {
         assertRefused(Reason.NOT_PERMITTED, () -> registry.importVersion("s", 5, 51, B));
         registry.resetMode("s");
         assertThat(registry.register("s", flawed).id()).isEqualTo(40);
-        assertThat(registry.register("s", B)).isEqualTo(new SubjectVersion("s", 7, 51, B, false));
+        assertThat(registry.register("s", B)).isEqualTo(new SubjectVersion("s", 7, 51, Guids.of(B), B, false));
     }
 
     @Test

@@ -133,7 +133,8 @@ final class CatalogReader {
                         schemas.changes(lastTwo.get(0), latest),
                         schemas.find(latest),
                         lastTwo.stream()
-                                .flatMap(version -> registry.referencedSubjects(version.schema()).stream())
+                                .flatMap(version ->
+                                        registry.referencedSubjects(version.subject(), version.schema()).stream())
                                 .toList());
             }
             outlines.put(lastTwo, outline);

@@ -1,8 +1,7 @@
 package dev.tidemark.server;
 
-import static dev.tidemark.server.RegistryParameters.comparedSubject;
-import static dev.tidemark.server.RegistryParameters.subject;
-import static dev.tidemark.server.RegistryParameters.version;
+import static dev.tidemark.server.SubjectCall.reading;
+import static dev.tidemark.server.SubjectCall.writing;
 
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.registry.ChainVersion;
@@ -11,7 +10,6 @@ import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.StepVerdict;
 import dev.tidemark.server.internal.Answer;
-import dev.tidemark.server.internal.Call;
 import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.text.JsonText;
@@ -30,31 +28,37 @@ record ChainRoutes(SchemaRegistry registry) implements RouteGroup {
                 Route.of("GET /subjects/{subject}/chains", "List the versions of a subject's upcaster chain.")
                         .answers(
                                 "Numbers",
-                                call -> Answer.array(registry.chains().versions(subject(call)), number -> number)),
+                                reading(
+                                        registry,
+                                        request -> Answer.json(
+                                                request.registry().chains().versions(request.subject())))),
                 Route.of("POST /subjects/{subject}/chains", "Verify a chain, and make it the subject's latest.")
                         .takes("Chain")
-                        .answers("ChainVersion", this::register),
+                        .answers("ChainVersion", writing(registry, ChainRoutes::register)),
                 Route.of("GET /subjects/{subject}/chains/{version}", "Get a chain by its number, or the latest.")
                         .answers(
                                 "ChainVersion",
-                                call -> answer(
-                                        registry.chains().version(comparedSubject(call, registry), version(call)))));
+                                reading(
+                                        registry,
+                                        request -> answer(request.registry()
+                                                .chains()
+                                                .version(request.comparedSubject(), request.version())))));
     }
 
-    private Answer register(Call call) {
+    private static Answer register(SubjectCall request) {
         Chain chain;
         try {
-            chain = Chain.parse(call.bodyText());
+            chain = Chain.parse(request.call().bodyText());
         } catch (ChainException e) {
             throw new RegistryException(Reason.INVALID_CHAIN, "Invalid chain: " + e.getMessage());
         }
-        if (!chain.subject().equals(comparedSubject(call, registry))) {
+        if (!chain.subject().equals(request.comparedSubject())) {
             throw new RegistryException(
                     Reason.INVALID_CHAIN,
                     "The chain is of the subject " + JsonText.quote(chain.subject()) + ", and was sent to "
-                            + JsonText.quote(subject(call)));
+                            + JsonText.quote(request.subject()));
         }
-        return answer(registry.as(call.caller().name()).chains().register(chain));
+        return answer(request.registry().chains().register(chain));
     }
 
     private static Answer answer(ChainVersion version) {

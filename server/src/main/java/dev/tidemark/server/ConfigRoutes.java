@@ -1,11 +1,8 @@
 package dev.tidemark.server;
 
-import dev.tidemark.json.JsonCursor;
 import dev.tidemark.json.JsonObject;
-import dev.tidemark.registry.CompatibilityLevel;
-import dev.tidemark.registry.JsonRule;
+import dev.tidemark.registry.Contexts;
 import dev.tidemark.registry.Mode;
-import dev.tidemark.registry.Policy;
 import dev.tidemark.registry.RegistryException;
 import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.registry.SchemaRegistry;
@@ -16,185 +13,193 @@ import dev.tidemark.server.internal.Parameter;
 import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.text.JsonText;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The routes under {@code /config} and {@code /mode}. A null subject is the registry as a whole. */
+/** The routes under {@code /config} and {@code /mode}. They follow no alias, since they are where one is set. */
 record ConfigRoutes(SchemaRegistry registry) implements RouteGroup {
     private static final Parameter DEFAULT_TO_GLOBAL =
             Parameter.flag("defaultToGlobal", "Answer with what is in force, where the subject has none of its own.");
     private static final Parameter FORCE = Parameter.flag("force", "Set IMPORT although there are versions.");
 
+    /** Confluent's name for what all contexts inherit, which here is the registry's own config and mode. */
+    private static final String ALL_CONTEXTS = ":.__GLOBAL:";
+
+    /**
+     * What a request is about.
+     *
+     * @param name a subject or a context, or null for the registry
+     */
+    private record Owner(
+            Call call, SchemaRegistry registry, @Nullable String name) {
+        boolean isSubject() {
+            return name != null && !Contexts.unqualified(name).isEmpty();
+        }
+    }
+
     @Override
     public List<Route> routes() {
+        Function<Call, String> context = call -> grantFor(Contexts.qualify(call.context(), ""));
+        Function<Call, String> subject = call -> grantFor(call.subject());
         return List.of(
-                Route.of("GET /config", "Get the registry's level.")
+                Route.of("GET /config", "Get the config in force.")
                         .forAnyCaller()
-                        .answers("Config", call -> answer(registry.policy(null), isRuleChosen(null))),
-                Route.of("PUT /config", "Set the registry's level or JSON rule.")
+                        .answers("Config", call -> answer(readable(whole(call)), true)),
+                Route.of("PUT /config", "Set parts of the config that subjects inherit.")
+                        .named(context)
                         .takes("ConfigChange")
-                        .answers("ConfigChange", call -> configure(call, null)),
+                        .answers("ConfigChange", call -> configure(whole(call))),
                 Route.of("DELETE /config", "Go back to the defaults, and answer with what was set.")
-                        .answers("Config", call -> resetConfig(call, null)),
-                Route.of("GET /config/{subject}", "Get a subject's own level.")
+                        .named(context)
+                        .answers("Config", call -> resetConfig(whole(call))),
+                Route.of("GET /config/{subject}", "Get the own config of a subject, or of a context such as :.sales:.")
                         .query(DEFAULT_TO_GLOBAL)
-                        .answers("Config", this::subjectConfig),
-                Route.of("PUT /config/{subject}", "Set a subject's level or JSON rule.")
+                        .answers("Config", call -> ownConfig(named(call, false))),
+                Route.of("PUT /config/{subject}", "Set parts of a subject's config, or its alias.")
+                        .named(subject)
                         .takes("ConfigChange")
-                        .answers("ConfigChange", call -> configure(call, call.path("subject"))),
-                Route.of("DELETE /config/{subject}", "Go back to the registry's, and answer with what was set.")
-                        .answers("Config", call -> resetConfig(call, call.path("subject"))),
-                Route.of("GET /mode", "Get the registry's mode.")
+                        .answers("ConfigChange", call -> configure(named(call, true))),
+                Route.of("DELETE /config/{subject}", "Go back to what is inherited, and answer with what was set.")
+                        .named(subject)
+                        .answers("Config", call -> resetConfig(named(call, true))),
+                Route.of("GET /mode", "Get the mode in force.")
                         .forAnyCaller()
-                        .answers("Mode", call -> answer(registry.mode(null))),
-                Route.of("PUT /mode", "Set the registry's mode.")
-                        .query(FORCE)
-                        .takes("Mode")
-                        .answers("Mode", call -> setMode(call, null)),
-                Route.of("DELETE /mode", "Go back to READWRITE, and answer with what was set.")
                         .answers(
                                 "Mode",
-                                call -> answer(writer(call).resetMode(null).orElse(Mode.READWRITE))),
-                Route.of("GET /mode/{subject}", "Get a subject's own mode.")
+                                call -> answer(
+                                        registry.mode(readable(whole(call)).name()))),
+                Route.of("PUT /mode", "Set the mode that subjects inherit.")
+                        .query(FORCE)
+                        .takes("Mode")
+                        .answers("Mode", call -> setMode(whole(call))),
+                Route.of("DELETE /mode", "Go back to the default, and answer with what was set.")
+                        .answers("Mode", call -> resetMode(whole(call))),
+                Route.of("GET /mode/{subject}", "Get the own mode of a subject or a context.")
                         .query(DEFAULT_TO_GLOBAL)
-                        .answers("Mode", this::subjectMode),
+                        .answers("Mode", call -> ownMode(named(call, false))),
                 // A subject's mode overrides the registry's, so its own writers could otherwise lift a freeze.
-                Route.of("PUT /mode/{subject}", "Set a subject's mode.")
+                Route.of("PUT /mode/{subject}", "Set the mode of a subject or a context.")
                         .needsEverything()
                         .query(FORCE)
                         .takes("Mode")
-                        .answers("Mode", call -> setMode(call, call.path("subject"))),
-                Route.of("DELETE /mode/{subject}", "Go back to the registry's mode, and answer with what was set.")
+                        .answers("Mode", call -> setMode(named(call, true))),
+                Route.of("DELETE /mode/{subject}", "Go back to the inherited mode, and answer with what was set.")
                         .needsEverything()
-                        .answers("Mode", this::resetSubjectMode));
+                        .answers("Mode", call -> resetMode(named(call, true))));
     }
 
-    private SchemaRegistry writer(Call call) {
-        return registry.as(call.caller().name());
+    /** Returns the name whose grant covers a config. The empty one, which is the registry's, needs everything. */
+    private static String grantFor(String name) {
+        return name.equals(ALL_CONTEXTS) ? "" : name;
     }
 
-    private Answer subjectConfig(Call call) {
-        String subject = call.path("subject");
-        SubjectConfig own = registry.ownConfig(subject);
-        if (!call.flag(DEFAULT_TO_GLOBAL) && own.level() == null) {
-            throw notItsOwn(Reason.NO_SUBJECT_LEVEL, subject, "level");
+    private Owner whole(Call call) {
+        return owner(call, registry.forRequest(), Contexts.qualify(call.context(), ""));
+    }
+
+    private Owner named(Call call, boolean writes) {
+        SchemaRegistry request = registry.forRequest();
+        String name = request.qualify(call.context(), call.path("subject"));
+        call.caller().require(writes, grantFor(name));
+        return owner(call, request, name);
+    }
+
+    private static Owner owner(Call call, SchemaRegistry request, String name) {
+        return new Owner(call, request.as(call.caller().name()), grantFor(name).isEmpty() ? null : name);
+    }
+
+    /** The registry's own settings are for any caller, and a context's for those who may read anything in it. */
+    private static Owner readable(Owner owner) {
+        if (owner.name() != null) {
+            owner.call().caller().requireAnyStartingWith(owner.name());
         }
-        return answer(registry.policy(subject), isRuleChosen(subject));
+        return owner;
     }
 
-    private boolean isRuleChosen(@Nullable String subject) {
-        return registry.ownConfig(subject).jsonRule() != null
-                || registry.ownConfig(null).jsonRule() != null;
-    }
-
-    private Answer configure(Call call, @Nullable String subject) {
-        Map<String, String> texts = call.body(ConfigRoutes::readConfig);
-        if (texts.isEmpty()) {
-            throw new RegistryException(
-                    Reason.INVALID_LEVEL, "The request sets neither \"compatibility\" nor \"jsonRule\"");
+    private static Answer ownConfig(Owner owner) {
+        SubjectConfig own = owner.registry().ownConfig(owner.name());
+        boolean inForce = owner.name() == null || owner.call().flag(DEFAULT_TO_GLOBAL);
+        // Clients take a 404 to mean that they may set a level, and know nothing of jsonRule.
+        if (!inForce && own.equals(new SubjectConfig(null, own.jsonRule()))) {
+            throw notItsOwn(Reason.NO_SUBJECT_LEVEL, owner, "level");
         }
-        String level = texts.get("compatibility");
-        String jsonRule = texts.get("jsonRule");
-        SubjectConfig config = new SubjectConfig(
-                level == null
-                        ? null
-                        : constant(CompatibilityLevel.class, level, Reason.INVALID_LEVEL, "compatibility level"),
-                jsonRule == null ? null : constant(JsonRule.class, jsonRule, Reason.INVALID_LEVEL, "jsonRule"));
-        writer(call).configure(subject, config);
-        return Answer.json(new JsonObject()
-                .text("compatibility", Objects.toString(config.level(), null))
-                .text("jsonRule", jsonRule == null ? null : jsonRule.toLowerCase(Locale.ROOT)));
+        return answer(owner, inForce);
     }
 
-    private static Map<String, String> readConfig(JsonCursor cursor) {
-        Map<String, String> texts = new HashMap<>();
-        Members.forEach(cursor, key -> {
-            if (key.equals("compatibility") || key.equals("jsonRule")) {
-                texts.put(key, cursor.text());
-            } else if (key.equals("compatibilityLevel")) {
-                // Some clients send back what GET gave them.
-                texts.putIfAbsent("compatibility", cursor.text());
-            } else if (Set.of("normalize", "validateFields", "validateRules").contains(key)) {
-                cursor.flag();
-            } else if (cursor.skipFilled()) {
-                throw new RegistryException(
-                        Reason.INVALID_LEVEL,
-                        JsonText.quote(key) + " is not supported; a config has \"compatibility\" and \"jsonRule\"");
-            }
-        });
-        return texts;
-    }
-
-    private Answer resetConfig(Call call, @Nullable String subject) {
-        Policy before = registry.policy(subject);
-        boolean ruleWasChosen = isRuleChosen(subject);
-        SubjectConfig removed = writer(call).resetConfig(subject);
-        if (subject != null && removed.level() == null && removed.jsonRule() == null) {
-            throw notItsOwn(Reason.SUBJECT_NOT_FOUND, subject, "level");
+    private static Answer configure(Owner owner) {
+        SubjectConfig config = owner.call()
+                .body(json -> SubjectConfig.read(json, key -> {
+                    throw new RegistryException(
+                            Reason.INVALID_LEVEL, "A config cannot hold this " + JsonText.quote(key));
+                }));
+        if (config.equals(SubjectConfig.UNSET)) {
+            throw new RegistryException(Reason.INVALID_LEVEL, "The request sets nothing; try \"compatibility\"");
         }
-        return answer(before, ruleWasChosen);
+        if (owner.name() != null && config.alias() != null && !config.alias().isEmpty()) {
+            // Otherwise one could steer a producer with wider grants into another's subject.
+            owner.call().caller().require(true, owner.registry().qualify(Contexts.of(owner.name()), config.alias()));
+        }
+        owner.registry().configure(owner.name(), config);
+        return Answer.json(config.toJson("compatibility"));
     }
 
-    private Answer subjectMode(Call call) {
-        String subject = call.path("subject");
+    private static Answer resetConfig(Owner owner) {
+        Answer before = answer(owner, false);
+        if (owner.registry().resetConfig(owner.name()).equals(SubjectConfig.UNSET) && owner.isSubject()) {
+            throw notItsOwn(Reason.SUBJECT_NOT_FOUND, owner, "level");
+        }
+        return before;
+    }
+
+    private static Answer ownMode(Owner owner) {
         return answer(
-                call.flag(DEFAULT_TO_GLOBAL)
-                        ? registry.mode(subject)
-                        : registry.ownMode(subject)
-                                .orElseThrow(() -> notItsOwn(Reason.NO_SUBJECT_MODE, subject, "mode")));
+                owner.name() == null || owner.call().flag(DEFAULT_TO_GLOBAL)
+                        ? owner.registry().mode(owner.name())
+                        : owner.registry()
+                                .ownMode(owner.name())
+                                .orElseThrow(() -> notItsOwn(Reason.NO_SUBJECT_MODE, owner, "mode")));
     }
 
-    private Answer setMode(Call call, @Nullable String subject) {
+    private static Answer setMode(Owner owner) {
         Map<String, String> texts = new HashMap<>();
-        call.body(cursor -> {
-            Members.forEach(cursor, key -> texts.put(key, cursor.text()));
+        owner.call().body(json -> {
+            json.forEachMember(key -> texts.put(key, json.text()));
             return texts;
         });
-        Mode mode = constant(Mode.class, texts.getOrDefault("mode", ""), Reason.INVALID_MODE, "mode");
-        writer(call).setMode(subject, mode, call.flag(FORCE));
+        Mode mode = Mode.parse(texts.getOrDefault("mode", ""));
+        owner.registry().setMode(owner.name(), mode, owner.call().flag(FORCE));
         return answer(mode);
     }
 
-    private Answer resetSubjectMode(Call call) {
-        String subject = call.path("subject");
-        return answer(writer(call)
-                .resetMode(subject)
-                .orElseThrow(() -> notItsOwn(Reason.SUBJECT_NOT_FOUND, subject, "mode")));
+    private static Answer resetMode(Owner owner) {
+        Optional<Mode> removed = owner.registry().resetMode(owner.name());
+        if (removed.isEmpty() && owner.isSubject()) {
+            throw notItsOwn(Reason.SUBJECT_NOT_FOUND, owner, "mode");
+        }
+        return answer(removed.orElseGet(() -> owner.registry().mode(owner.name())));
     }
 
-    /** Other registries' clients do not know {@code jsonRule}, so it is sent only if it was set explicitly. */
-    private static Answer answer(Policy policy, boolean ruleIsChosen) {
-        return Answer.json(new JsonObject()
-                .text("compatibilityLevel", policy.level().name())
-                .text("jsonRule", ruleIsChosen ? policy.jsonRule().name().toLowerCase(Locale.ROOT) : null));
+    /** Clients need a level in every answer. They do not know {@code jsonRule}, so it is sent only if it was set. */
+    private static Answer answer(Owner owner, boolean withInherited) {
+        SubjectConfig inForce = owner.registry().config(owner.name());
+        SubjectConfig always =
+                new SubjectConfig(owner.registry().policy(owner.name()).level(), inForce.jsonRule());
+        SubjectConfig shown = withInherited ? inForce : owner.registry().ownConfig(owner.name());
+        return Answer.json(shown.over(always).toJson("compatibilityLevel"));
     }
 
     private static Answer answer(Mode mode) {
         return Answer.json(new JsonObject().text("mode", mode.name()));
     }
 
-    private static RegistryException notItsOwn(Reason reason, String subject, String what) {
+    private static RegistryException notItsOwn(Reason reason, Owner owner, String what) {
         return new RegistryException(
                 reason,
-                "Subject " + JsonText.quote(subject) + " has no " + what
+                "Subject " + JsonText.quote(String.valueOf(owner.name())) + " has no " + what
                         + " of its own; GET with defaultToGlobal=true gives what is in force");
-    }
-
-    private static <E extends Enum<E>> E constant(Class<E> type, String text, Reason reason, String what) {
-        List<E> constants = Arrays.asList(type.getEnumConstants());
-        return constants.stream()
-                .filter(constant -> constant.name().equalsIgnoreCase(text))
-                .findFirst()
-                .orElseThrow(() -> new RegistryException(
-                        reason,
-                        "There is no " + what + " " + JsonText.quote(text) + "; there are "
-                                + constants.stream().map(Enum::name).collect(Collectors.joining(", "))));
     }
 }

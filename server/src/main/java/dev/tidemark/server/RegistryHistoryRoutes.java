@@ -1,5 +1,7 @@
 package dev.tidemark.server;
 
+import dev.tidemark.json.JsonObject;
+import dev.tidemark.registry.Mode;
 import dev.tidemark.registry.RegistryChange;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.server.internal.Answer;
@@ -11,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Who changed the registry. It has a route of its own, since some clients refuse unknown keys in the protocol's. */
+/** What the protocol has no route for: who changed the registry, and which names have a config or a mode. */
 record RegistryHistoryRoutes(SchemaRegistry registry) implements RouteGroup {
     private static final Parameter SUBJECT =
             Parameter.text("subject", "Only this subject, which may have been deleted.");
@@ -22,7 +24,20 @@ record RegistryHistoryRoutes(SchemaRegistry registry) implements RouteGroup {
                 Route.of("GET /api/v1/registry/history", "List the registry's writes with their authors, oldest first.")
                         .filtered()
                         .query(SUBJECT, Parameter.OFFSET, Parameter.LIMIT)
-                        .answers("RegistryChanges", this::list));
+                        .answers("RegistryChanges", this::list),
+                Route.of("GET /api/v1/registry/configs", "List the own configs and modes of subjects and contexts.")
+                        .filtered()
+                        .answers("OwnConfigs", this::configs));
+    }
+
+    private Answer configs(Call call) {
+        SchemaRegistry request = registry.forRequest();
+        return Answer.array(
+                call.readable(request.configured(), name -> name),
+                name -> new JsonObject()
+                        .text("subject", name)
+                        .put("config", request.ownConfig(name).toJson("compatibilityLevel"))
+                        .text("mode", request.ownMode(name).map(Mode::name).orElse(null)));
     }
 
     private Answer list(Call call) {

@@ -1,16 +1,27 @@
 package dev.tidemark.server;
 
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.registry.Contexts;
+import dev.tidemark.registry.IdentifiedSchema;
 import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SubjectVersion;
+import dev.tidemark.server.internal.Answer;
 import dev.tidemark.text.JsonText;
 
 /** Writes schemas and versions in the JSON of the schema registry protocol. */
 final class RegistryJson {
     private RegistryJson() {}
 
-    static JsonObject schema(SchemaDefinition schema) {
-        return withSchema(new JsonObject(), schema);
+    /** The subject is there only to tell a client in which context the schema was found. */
+    static JsonObject schema(IdentifiedSchema found, SchemaDefinition served) {
+        JsonObject json =
+                new JsonObject().text("subject", Contexts.isQualified(found.subject()) ? found.subject() : null);
+        return withSchema(json.text("guid", found.guid()), served);
+    }
+
+    /** Answers with a schema's text alone, which need not be JSON. */
+    static Answer bare(SchemaDefinition schema) {
+        return Answer.encoded(schema.text());
     }
 
     static JsonObject subjectAndNumber(SubjectVersion version) {
@@ -18,7 +29,12 @@ final class RegistryJson {
     }
 
     static JsonObject version(SubjectVersion version) {
-        JsonObject json = withSchema(subjectAndNumber(version).number("id", version.id()), version.schema());
+        return version(version, version.schema());
+    }
+
+    static JsonObject version(SubjectVersion version, SchemaDefinition served) {
+        JsonObject json =
+                withSchema(subjectAndNumber(version).number("id", version.id()).text("guid", version.guid()), served);
         return version.deleted() ? json.put("deleted", true) : json;
     }
 
@@ -38,6 +54,12 @@ final class RegistryJson {
                             .text("subject", reference.subject())
                             .number("version", reference.version()));
         }
+        json.put(
+                        "metadata",
+                        schema.metadata() == null ? null : schema.metadata().toJson())
+                .put(
+                        "ruleSet",
+                        schema.ruleSet() == null ? null : schema.ruleSet().toJson());
         // A schema is full of quotes, and Jackson's writer flushes at each. That would double a lookup's encoding time.
         return json.put("schema", new JsonObject.Encoded(JsonText.quote(schema.text())));
     }

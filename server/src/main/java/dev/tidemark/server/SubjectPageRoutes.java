@@ -48,7 +48,7 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
 
     private JsonObject paths(Call call) {
         SubjectVersion version = chosen(call);
-        call.caller().requireReferences(() -> registry.referencedSubjects(version.schema()));
+        call.caller().requireReferences(() -> registry.referencedSubjects(version.subject(), version.schema()));
         try {
             return PathRows.addTo(
                     new JsonObject().number("version", version.version()),

@@ -13,7 +13,7 @@ import java.util.Optional;
 record SubjectSchemas(SchemaRegistry registry) {
     /** Converts a version's schema, or throws {@link IllegalArgumentException} if the model cannot represent it. */
     Schema read(SubjectVersion version) {
-        return registry.parsed(version.id()).structure(Role.READER).schema();
+        return registry.parsed(version.contextId()).structure(Role.READER).schema();
     }
 
     Optional<Schema> find(SubjectVersion version) {

@@ -40,10 +40,7 @@ public final class TidemarkServer implements AutoCloseable {
         TopicFormats formats = new TopicFormats(builder.store, builder.settings, builder.formats);
         CatalogRoutes catalogRoutes = CatalogRoutes.on(builder.store, registry, builder.settings);
         List<RouteGroup> groups = List.of(
-                new SchemaRoutes(registry),
-                new SubjectRoutes(registry),
-                new ConfigRoutes(registry),
-                new ChainRoutes(registry),
+                new RegistryRoutes(registry),
                 new RegistryHistoryRoutes(registry),
                 new NoteRoutes(builder.store, catalogRoutes.catalog()::expire),
                 new TopicRoutes(builder.store, formats),

@@ -105,8 +105,7 @@ public final class RegistryBenchmark {
     private static void measureLookups(SchemaRegistry registry, int schemas) throws Exception {
         RouteGroup bare =
                 () -> List.of(Route.of("GET /bare", "Do nothing.").answers("Any", call -> Answer.encoded("{}")));
-        List<RouteGroup> groups =
-                List.of(bare, new SchemaRoutes(registry), new SubjectRoutes(registry), new ConfigRoutes(registry));
+        List<RouteGroup> groups = List.of(bare, new RegistryRoutes(registry));
         ExecutorService threads = Executors.newFixedThreadPool(CONNECTIONS);
         try (Listener listener = new Listener(Settings.defaults().with("server.port", "0"), groups).start()) {
             double[] bareRates = new double[ROUNDS];

@@ -62,8 +62,7 @@ class RegistryRoutesTest {
         assertThat(served.call("POST /subjects/s/versions", schema("message M {}", "'schemaType':'PROTOBUF'"))
                         .fails(42201))
                 .contains("is not supported; available: AVRO, JSON");
-        for (String body :
-                List.of(schema("{"), "{}", "{'schema':{}}", schema("'int'", "'ruleSet':{'domainRules':[{}]}"))) {
+        for (String body : List.of(schema("{"), "{}", "{'schema':{}}", schema("'int'", "'schemaTagsToAdd':[{}]"))) {
             served.call("POST /subjects/t/versions", body).fails(42201);
         }
         for (String body : List.of("", "[]", "{'schema':", INT + INT, schema("'int'", "'references':[{'name':'n'}]"))) {
@@ -128,7 +127,7 @@ class RegistryRoutesTest {
         served.call("GET /config/s?defaultToGlobal=true").is("{'compatibilityLevel':'FULL','jsonRule':'tolerant'}");
         served.call("PUT /config/s", "{'compatibility':'NONE','alias':null}");
         served.call("GET /config/s").is("{'compatibilityLevel':'NONE','jsonRule':'tolerant'}");
-        for (String body : List.of("{'compatibility':'SOME'}", "{}", "{'compatibility':'FULL','alias':'t'}")) {
+        for (String body : List.of("{'compatibility':'SOME'}", "{}", "{'compatibility':'FULL','aliasForDeks':'t'}")) {
             served.call("PUT /config/s", body).fails(42203);
         }
         served.call("DELETE /config/s").is("{'compatibilityLevel':'NONE','jsonRule':'tolerant'}");

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.json.JsonCursor;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.registry.CompatibilityLevel;
+import dev.tidemark.registry.Contexts;
 import dev.tidemark.registry.Mode;
 import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
+import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Answer;
@@ -22,6 +25,7 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.store.Document;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -56,6 +60,8 @@ class RouteAccessTest {
 
     private final SchemaRegistry registry = served.server.registry();
 
+    private final Map<Integer, String> guids = new HashMap<>();
+
     private static String record(String name, String fields) {
         return ("{'type':'record','name':'" + name + "','fields':[" + fields + "]}").replace('\'', '"');
     }
@@ -72,6 +78,11 @@ class RouteAccessTest {
                 SchemaDefinition.avro(
                         record("Z", "{'name':'zebra_id','type':'R'}"), new SchemaDefinition.Reference("R", OWN, 1)));
         zebra.register("zebra.same", registry.schema(2));
+        zebra.register(":.zebra:team.a", registry.schema(1));
+        zebra.configure("zebra.alias", SubjectConfig.read(JsonCursor.on("{\"alias\":\"team.a\"}"), key -> {}));
+        registry.allVersions("", Scope.ALL).stream()
+                .filter(version -> !Contexts.isQualified(version.subject()))
+                .forEach(version -> guids.put(version.id(), version.guid()));
         Examples.watch(served.store, OWN, "a.json", "{\"id\":1}");
         Examples.watch(served.store, HIDDEN, "zebra.json", "{\"id\":1,\"zebra_id\":1}");
         TopicNotes.of(served.store, HIDDEN)
@@ -79,8 +90,10 @@ class RouteAccessTest {
                 .put(SchemaPath.root(), new Note("zebra id", List.of(), List.of()));
     }
 
-    private static String request(Route route, String name, int id) {
+    private String request(Route route, String name, int id) {
         String path = route.path()
+                .replace("{context}", ":.:")
+                .replace("{guid}", guids.getOrDefault(id, "none"))
                 .replaceAll("\\{(subject|topic)}", name)
                 .replace("{id}", Integer.toString(id))
                 .replace("{version}", "1")
@@ -131,7 +144,10 @@ class RouteAccessTest {
             // A refusal may repeat the name that was asked for, but must not tell whether that exists.
             assertThat(reply.body().replace(reply.status() == 403 ? HIDDEN : "zebra.none", "zebra.none"))
                     .as(request(route, HIDDEN, 1))
-                    .isEqualTo(call(route, "zebra.none", 99, limited).body().replace("Schema 99", "Schema 1"));
+                    .isEqualTo(call(route, "zebra.none", 99, limited)
+                            .body()
+                            .replace("Schema 99", "Schema 1")
+                            .replace("\\\"none\\\"", "\\\"" + guids.get(1) + "\\\""));
             if (reply.status() != 403) {
                 assertThat(reply.body()).as(request(route, HIDDEN, 1)).doesNotContain("zebra");
             }
@@ -173,8 +189,9 @@ class RouteAccessTest {
         assertThat(served.server.routes())
                 .filteredOn(
                         route -> route.writes() && call(route, OWN, 2, writer).status() == 403)
-                .extracting(route -> route.method() + " " + route.path())
-                .containsExactlyInAnyOrder(
+                .extracting(route -> route.method() + " " + route.path().replace("/contexts/{context}", ""))
+                .hasSize(12)
+                .containsOnly(
                         "PUT /config",
                         "DELETE /config",
                         "PUT /mode",

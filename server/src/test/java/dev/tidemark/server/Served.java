@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.memory.MemoryStore;
@@ -24,10 +25,14 @@ final class Served implements AutoCloseable {
             return parse(body);
         }
 
-        /** Expects success, and this JSON with single quotes. */
+        /** Expects success, and this JSON with single quotes. GUIDs are compared only if it has any. */
         void is(String expected) {
             assertThat(status).as(body).isEqualTo(200);
-            assertThat(json()).isEqualTo(parse(expected.replace('\'', '"')));
+            JsonNode actual = json();
+            if (!expected.contains("'guid'")) {
+                actual.findParents("guid").forEach(parent -> ((ObjectNode) parent).remove("guid"));
+            }
+            assertThat(actual).isEqualTo(parse(expected.replace('\'', '"')));
         }
 
         /** Expects this error, and returns its message. */

@@ -247,4 +247,19 @@ public final class RegistryClient {
     private static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
+
+    /** Reads the answer of a route that has no method here. */
+    public <T> T get(String pathAndQuery, Function<JsonCursor, T> reader) {
+        return transport.get(pathAndQuery, reader);
+    }
+
+    /** Reads all pages of a list that has no method here. */
+    public <T> List<T> list(String pathAndQuery, Function<JsonCursor, T> item) {
+        return all(pathAndQuery, item);
+    }
+
+    /** Returns a subject's name as a part of a path or a query. */
+    public static String encodeSubject(String subject) {
+        return step(subject);
+    }
 }

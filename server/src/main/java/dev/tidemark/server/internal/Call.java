@@ -3,6 +3,7 @@ package dev.tidemark.server.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.json.JsonCursor;
+import dev.tidemark.registry.Contexts;
 import dev.tidemark.text.JsonText;
 import io.javalin.http.Context;
 import java.nio.ByteBuffer;
@@ -57,6 +58,25 @@ public final class Call {
     /** Returns a parameter of the path, decoded. */
     public String path(String name) {
         return context.pathParam(name);
+    }
+
+    public boolean isInContext() {
+        return context.pathParamMap().containsKey("context");
+    }
+
+    /** Returns the registry's context that the path is under, or else the default one. */
+    public String context() {
+        return isInContext() ? Contexts.parse(path("context")) : Contexts.DEFAULT;
+    }
+
+    /** Returns the path's subject with its context, in the one spelling that grants are checked against. */
+    public String subject() {
+        return Contexts.qualify(context(), path("subject"));
+    }
+
+    /** Returns every value of a parameter of the query. */
+    public List<String> texts(Parameter parameter) {
+        return context.queryParams(parameter.name());
     }
 
     /** Returns a parameter of the query. An empty one counts as absent. */

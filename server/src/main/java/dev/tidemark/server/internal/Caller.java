@@ -45,14 +45,21 @@ public final class Caller {
     /** Refuses the request unless the caller has this access to a name. Whether that exists makes no difference. */
     public void require(boolean writes, String subjectOrTopic) {
         if (!may(writes, subjectOrTopic)) {
-            throw refusal(writes, JsonText.quote(subjectOrTopic));
+            throw refusal(
+                    writes,
+                    subjectOrTopic.isEmpty() ? "everything, as this request needs" : JsonText.quote(subjectOrTopic));
+        }
+    }
+
+    /** Refuses the request unless the caller may read some name that starts with a prefix. */
+    public void requireAnyStartingWith(String prefix) {
+        if (grants.stream().noneMatch(grant -> grant.prefix().startsWith(prefix))) {
+            require(false, prefix);
         }
     }
 
     public void requireEverything(boolean writes) {
-        if (!may(writes, "")) {
-            throw refusal(writes, "everything, as this request needs");
-        }
+        require(writes, "");
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.tidemark.server.internal;
 
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +31,12 @@ public record Route(
         return new Builder(methodAndPath, summary);
     }
 
+    /** Returns the same operation under {@code /contexts/{context}}, where its names are those of that context. */
+    public Route inContext() {
+        return new Route(
+                method, "/contexts/{context}" + path, summary, writes, access, query, request, response, handler);
+    }
+
     /** Runs the handler, for a caller who has passed the {@link #access} check. */
     Answer answer(Call call) {
         Answer answer = handler.apply(call);
@@ -57,11 +62,13 @@ public record Route(
             this.path = methodAndPath.substring(space + 1);
             this.summary = summary;
             this.writes = !method.equals("GET");
-            this.access = Stream.of("subject", "topic")
-                    .filter(name -> path.contains("{" + name + "}"))
-                    .<Access>map(name -> new Access.Named(call -> call.path(name)))
-                    .findFirst()
-                    .orElse(Access.Unnamed.EVERYTHING);
+            if (path.contains("{subject}")) {
+                this.access = new Access.Named(Call::subject);
+            } else if (path.contains("{topic}")) {
+                this.access = new Access.Named(call -> call.path("topic"));
+            } else {
+                this.access = Access.Unnamed.EVERYTHING;
+            }
         }
 
         /** Marks a POST that changes nothing. */
@@ -73,6 +80,12 @@ public record Route(
         /** Needs a grant for the subject or topic that a required parameter of the query names. */
         public Builder named(Parameter name) {
             access = new Access.Named(call -> call.required(name));
+            return this;
+        }
+
+        /** Needs a grant for the name that a function takes from the request. The empty name stands for everything. */
+        public Builder named(Function<Call, String> name) {
+            access = new Access.Named(name);
             return this;
         }
 
