@@ -4,19 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.tidemark.json.JsonCursor;
 import dev.tidemark.registry.CompatibilityLevel;
 import dev.tidemark.registry.JsonRule;
 import dev.tidemark.registry.Mode;
 import dev.tidemark.registry.Policy;
+import dev.tidemark.registry.RuleSet;
 import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
-import dev.tidemark.registry.SubjectVersion;
 import dev.tidemark.server.TidemarkServer;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.file.FileStore;
+import dev.tidemark.upcast.Chain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -26,6 +28,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -161,31 +164,98 @@ class RegistryCommandsTest {
     }
 
     @Test
-    void importNamesAllThatItLeavesBehind() throws Exception {
-        String version = "{'subject':'s','schemaType':'JSON','schema':'{}',";
-        Run run = importFrom(
-                Map.of(
-                        "/config", "{'defaultRuleSet':{'domainRules':[{'name':'r'}]},'compatibilityLevel':'BACKWARD'}",
-                        "/config/s", "{'alias':'','compatibilityGroup':'major','compatibilityLevel':'FULL'}",
-                        "/subjects", "['s']",
-                        "/subjects/s/chains/latest", "{'chain':'{}'}",
-                        "/subjects/s/versions", "[1,2]",
-                        "/subjects/s/versions/1",
-                                version + "'metadata':{'tags':{},'sensitive':[]},'ruleSet':null,'version':1,'id':7}",
-                        "/subjects/s/versions/2",
-                                version
-                                        + "'metadata':{'tags':{'a':['PII']}},'ruleSet':{'domainRules':[{'name':'r'}]},'version':2,'id':8}"));
+    void importCopiesContextsRulesAliasesChainsAndModes() {
+        source.configure(null, config("{'compatibility':'NONE','defaultMetadata':{'properties':{'owner':'ops'}}}"));
+        source.configure(":.a:", config("{'compatibilityGroup':'major','normalize':true}"));
+        source.register(":.a:z", SchemaDefinition.avro("{ \"type\":\"fixed\", \"name\":\"F\", \"size\":1 }"));
+        source.register(
+                ":.a:outer",
+                SchemaDefinition.avro("[\"F\"]", new SchemaDefinition.Reference("F", "z", 1))
+                        .withRuleSet(
+                                RuleSet.parse("{\"encodingRules\":[{\"name\":\"r\",\"type\":\"ENCRYPT_PAYLOAD\"}]}")));
+        source.register("new", SchemaDefinition.json("{ \"type\": \"object\" }"));
+        source.chains()
+                .register(Chain.parse("{'subject':'new','versionHeader':'v','steps':[{'from':1,'to':2,'ops':[]}]}"
+                        .replace('\'', '"')));
+        source.setMode("new", Mode.READONLY, false);
+        source.register("renamed", INT);
+        source.configure("renamed", config("{'alias':'new'}"));
+        source.configure("empty", new SubjectConfig(null, JsonRule.TOLERANT));
+        source.register("erased", LONG);
+        source.deleteSubject("erased", false);
+        source.deleteSubject("erased", true);
+        source.setMode(null, Mode.READONLY, false);
+
+        assertThat(importFromSource().exit()).isZero();
+        int writes = target().history().size();
+        assertThat(importFromSource().exit()).isZero();
+
+        SchemaRegistry target = target();
+        assertThat(target.history()).hasSize(writes);
+        assertThat(target.allVersions("", Scope.ALL)).hasSize(4).isEqualTo(source.allVersions("", Scope.ALL));
+        assertThat(target.configured()).isEqualTo(source.configured()).allSatisfy(name -> {
+            assertThat(target.config(name)).isEqualTo(source.config(name));
+            assertThat(target.ownMode(name)).isEqualTo(source.ownMode(name));
+        });
+        assertThat(target.chains().version("new", 1)).isEqualTo(source.chains().version("new", 1));
+        assertThat(target.register("next", LONG).id()).isEqualTo(4);
+    }
+
+    private static SubjectConfig config(String json) {
+        return SubjectConfig.read(JsonCursor.on(json.replace('\'', '"')), key -> {});
+    }
+
+    @Test
+    void importReadsConfluentsRoutesAndCompletesAnEarlierImport() throws Exception {
+        String version = "{'schemaType':'JSON','schema':'{}','id':7,";
+        String guid = "00000000-0000-0000-0000-00000000000a";
+        Map<String, String> answers = new HashMap<>(Map.of(
+                "/config", "{'compatibilityLevel':'BACKWARD'}",
+                "/subjects", "['s']",
+                "/subjects/s/versions", "[1]",
+                "/subjects/s/versions/1", version + "'version':1}"));
+        importFrom(answers).result();
+        String computed = target().version("s", 1, Scope.LIVE).guid();
+        answers.putAll(Map.of(
+                "/config", "{'defaultRuleSet':{'domainRules':[{'name':'r'}]},'compatibilityLevel':'BACKWARD'}",
+                "/config/:.a:", "{'compatibilityLevel':'FULL'}",
+                "/config/old", "{'alias':'s','aliasForDeks':'s'}",
+                "/mode/s", "{'mode':'READONLY'}",
+                "/schemas", "[" + version + "'subject':'s','version':1,'aliases':['old']}]",
+                "/subjects", "[':.a:t','s']",
+                "/subjects/:.a:t/versions", "[1]",
+                "/subjects/:.a:t/versions/1", "{'version':1,'id':7,'schemaType':'JSON','schema':'true'}",
+                "/subjects/s/versions/1",
+                        version + "'version':1,'guid':'" + guid + "','ts':1,'metadata':{'tags':{'a':['PII']}}}",
+                "/dek-registry/v1/keks", "['k']"));
+
+        Run run = importFrom(answers);
 
         assertThat(run.exit()).isEqualTo(1);
         assertThat(run.err().lines().filter(line -> line.startsWith("warning")))
                 .containsExactly(
-                        "warning: did not copy the defaultRuleSet of the registry's config",
-                        "warning: did not copy the metadata and ruleSet of version 2 of subject \"s\"",
-                        "warning: did not copy the compatibilityGroup and upcaster chain of subject \"s\"");
-        assertThat(target().versions("s", Scope.LIVE))
-                .extracting(SubjectVersion::id)
-                .containsExactly(7, 8);
-        assertThat(target().policy("s").level()).isEqualTo(CompatibilityLevel.FULL);
+                        "warning: did not copy the aliasForDeks of subject \"old\"",
+                        "warning: did not copy the keys of its DEK registry, which clients need in order to encrypt and decrypt");
+        SchemaRegistry target = target();
+        assertThat(target.schema(computed, ".", any -> true).guid()).isEqualTo(guid);
+        assertThat(target.schema(7).metadata().tags()).isEqualTo(Map.of("a", Set.of("PII")));
+        assertThat(target.schema(7, ":.a:", any -> true).schema().text()).isEqualTo("true");
+        assertThat(target.resolve("old")).isEqualTo("s");
+        assertThat(target.mode("s")).isEqualTo(Mode.READONLY);
+        assertThat(target.config("s").defaultRuleSet()).asString().contains("\"name\":\"r\"");
+        // The source does not apply those rules in the context.
+        assertThat(target.config(":.a:t").defaultRuleSet()).isEqualTo(RuleSet.EMPTY);
+
+        target.resetMode("s");
+        target.deleteSubject("s", false);
+        target.deleteSubject("s", true);
+        assertThat(FileStore.open(folder)
+                        .read("registry/log/0000000001")
+                        .orElseThrow()
+                        .content())
+                .asString(UTF_8)
+                .contains("erased-schema")
+                .doesNotContain("PII");
     }
 
     @Test
@@ -211,12 +281,10 @@ class RegistryCommandsTest {
                 .containsExactly(
                         JsonRule.TOLERANT, JsonRule.STRICT, JsonRule.TOLERANT, JsonRule.TOLERANT, JsonRule.TOLERANT);
         assertThat(run.err().lines().filter(line -> line.startsWith("warning")))
-                .containsExactly(
-                        "warning: did not copy the validateFields of subject \"c\"",
-                        "warning: did not copy the compatibilityPolicy of subject \"e\"");
+                .containsExactly("warning: did not copy the compatibilityPolicy of subject \"e\"");
     }
 
-    /** Our own server holds neither Protobuf nor rules, so this source is a table of answers. */
+    /** Another maker's registry, as a table of answers. */
     private Run importFrom(Map<String, String> answers) throws IOException {
         HttpServer other = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         other.createContext("/", exchange -> {

@@ -1,10 +1,13 @@
 package dev.tidemark.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
 import dev.tidemark.registry.CompatibilityLevel;
+import dev.tidemark.registry.Contexts;
+import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
@@ -22,11 +25,13 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Random;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -123,6 +128,7 @@ class TwoRegistryServersTest {
                                         found.id(),
                                         found.schema().text())
                                 .equals(byId.get(found.id())));
+                eraseAndCompact(store, one);
             }
         }
     }
@@ -140,6 +146,7 @@ class TwoRegistryServersTest {
                 raceAndKill(kill);
             }
             verify(SchemaRegistry.on(store).allVersions("", Scope.ALL), started.get(kills));
+            eraseAndCompact(store, started.get(kills));
         } finally {
             started.forEach(Serving::close);
         }
@@ -240,6 +247,28 @@ class TwoRegistryServersTest {
         }
         Accepted first = accepted.element();
         assertThat(survivor.client().schema(first.id()).text()).isEqualTo(first.schema());
+    }
+
+    /** Deletes schemas, some too large for a ZooKeeper node, until the log is compacted behind a server's back. */
+    private static void eraseAndCompact(SchemaStore store, Serving server) {
+        SchemaRegistry registry = SchemaRegistry.on(store);
+        Random random = new Random(1);
+        int highest = registry.highestId(Contexts.DEFAULT);
+        for (int n = 0; store.read("registry/snapshot").isEmpty(); n++) {
+            assertThat(n).isLessThan(40);
+            byte[] noise = new byte[n == 0 ? 1_200_000 : 30_000];
+            random.nextBytes(noise);
+            String text = "{\"title\":\"secret" + Base64.getEncoder().encodeToString(noise) + "\"}";
+            assertThat(registry.register("doomed", SchemaDefinition.json(text)).id())
+                    .isEqualTo(++highest);
+            registry.deleteSubject("doomed", false);
+            registry.deleteSubject("doomed", true);
+        }
+
+        assertThat(store.list("", "", 100))
+                .noneMatch(name -> new String(store.read(name).orElseThrow().content(), UTF_8).contains("secret"));
+        assertThat(server.client().register("next", RemoteSchema.json("true"), false))
+                .isEqualTo(highest + 1);
     }
 
     private static boolean reads(Schema reader, Schema writer) {

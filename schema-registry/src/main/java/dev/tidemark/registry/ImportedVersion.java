@@ -105,7 +105,8 @@ record ImportedVersion(
     private void requireGuidFree(RegistryState state) {
         if (guid != null
                 && state.schemas().withGuid(guid).stream()
-                        .anyMatch(holder -> !holder.digest.equals(candidate.digest()))) {
+                        .anyMatch(holder -> !holder.digest.equals(candidate.digest())
+                                && !holder.source().equals(candidate.source()))) {
             throw Registration.notPermitted("The GUID " + guid + " has already been given to another schema");
         }
     }

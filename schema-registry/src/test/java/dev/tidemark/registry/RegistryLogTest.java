@@ -182,6 +182,48 @@ class RegistryLogTest {
     }
 
     @Test
+    void formatOneGetsGuidsThatOutliveItsFirstWriteAndACompaction() throws IOException {
+        try (InputStream fixture = getClass().getResourceAsStream("/format-1/registry-log.ndjson")) {
+            replaceLog(new String(fixture.readAllBytes(), UTF_8));
+        }
+        List<SubjectVersion> before = other.allVersions("", Scope.ALL);
+
+        assertThat(before)
+                .hasSize(3)
+                .allSatisfy(version -> assertThat(other.schema(version.guid(), ".", any -> true))
+                        .isEqualTo(new IdentifiedSchema(
+                                version.contextId(), Guids.of(version.schema()), version.subject(), version.schema())));
+        assertThat(disk.read(FIRST).orElseThrow().content()).asString(UTF_8).startsWith("{\"format\":1}");
+        assertThat(other.register("z", record("z:int")).id()).isEqualTo(101);
+        // That delete came before texts were erased.
+        assertThat(disk.read(FIRST).orElseThrow().content())
+                .asString(UTF_8)
+                .startsWith("{\"format\":2}")
+                .contains("erased-schema");
+        assertThat(SchemaRegistry.on(disk).allVersions("", Scope.ALL)).containsAll(before);
+        other.session().compactor().compact("test");
+        assertThat(SchemaRegistry.on(disk).allVersions("", Scope.ALL)).containsAll(before);
+    }
+
+    @Test
+    void aSubjectOfFormatOneWhoseNameLooksQualifiedKeepsItsId() {
+        other.register("a", A);
+        other.register("b", record("b:int"));
+        replaceLog(new String(disk.read(FIRST).orElseThrow().content(), UTF_8)
+                .replace("\"format\":2", "\"format\":1")
+                .replace("\"subject\":\"a\"", "\"subject\":\":.:a\"")
+                .replace("\"subject\":\"b\"", "\"subject\":\":.c:b\""));
+        SchemaRegistry.on(disk).session().compactor().compact("test");
+
+        assertThat(registry.schema(2)).isEqualTo(record("b:int"));
+        assertThat(registry.schema(2, ":.c:b", any -> true).schema()).isEqualTo(record("b:int"));
+        assertThat(registry.register(":.c:b", record("b:int")).id()).isEqualTo(2);
+        assertThat(registry.register(":.c:new", record("n:int")).id()).isEqualTo(3);
+        assertThat(registry.register(registry.qualify(".", ":.:a"), A).subject())
+                .isEqualTo(":.:a");
+    }
+
+    @Test
     void opensALogInWhichOnlyLaterCommitsHaveAuthors() throws IOException {
         try (InputStream fixture = getClass().getResourceAsStream("/format-1/registry-log-with-authors.ndjson")) {
             replaceLog(new String(fixture.readAllBytes(), UTF_8));

@@ -149,7 +149,7 @@ record NoteRoutes(SchemaStore store, Runnable onEdit) implements RouteGroup {
         StringBuilder description = new StringBuilder();
         List<String> owners = new ArrayList<>();
         List<String> tags = new ArrayList<>();
-        Members.forEach(cursor, key -> {
+        cursor.forEachMember(key -> {
             switch (key) {
                 case "description" -> description.replace(0, description.length(), cursor.text());
                 case "owners" -> readTexts(cursor, owners);

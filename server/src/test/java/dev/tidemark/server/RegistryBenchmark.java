@@ -32,6 +32,7 @@ import java.util.stream.IntStream;
 /** Run by {@code server/benchmark}. docs/registry.md has the method and the figures. */
 public final class RegistryBenchmark {
     private static final List<Integer> SIZES = List.of(1_000, 10_000, 100_000);
+    private static final List<Integer> DELETED = List.of(0, 3_000, 30_000);
     private static final int WARM_UP_REGISTRATIONS = 300;
     private static final int REGISTRATIONS = 1_000;
     private static final int FIELDS = 8;
@@ -64,6 +65,32 @@ public final class RegistryBenchmark {
         }
         measureRegistration(registries);
         measureLookups(registries.get(registries.size() - 1), filled);
+        measureHistory(Path.of(args[0]));
+    }
+
+    /** Times the opening of a registry that stays the same size, while ever more schemas come and go. */
+    private static void measureHistory(Path folder) {
+        SchemaStore memory = new MemoryStore();
+        SchemaRegistry filling = SchemaRegistry.on(memory);
+        int live = SIZES.get(0);
+        IntStream.range(0, live).forEach(n -> register(filling, n));
+        int deleted = 0;
+        for (int history : DELETED) {
+            for (; deleted < history; deleted++) {
+                filling.register("gone", schema(live + deleted));
+                filling.deleteSubject("gone", false);
+                filling.deleteSubject("gone", true);
+            }
+            SchemaStore store = FileStore.open(folder.resolve("history-" + history));
+            StoreCopy.copy(memory, store);
+            double[] millis = new double[ROUNDS];
+            for (int round = 0; round < ROUNDS; round++) {
+                long start = System.nanoTime();
+                SchemaRegistry.on(store).mode(null);
+                millis[round] = (System.nanoTime() - start) / 1e6;
+            }
+            System.out.printf("Opening %,d schemas after %,d deletes: %.0f ms%n", live, history, median(millis));
+        }
     }
 
     /** The registries take turns, so that the disk's moods fall on all alike. */

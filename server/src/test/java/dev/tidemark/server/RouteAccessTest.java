@@ -289,6 +289,69 @@ class RouteAccessTest {
     }
 
     @Test
+    void aGrantHoldsHoweverASubjectIsSpelled() {
+        String own = issuer.bearer(WRITES_OWN);
+        String inContext = issuer.bearer("tidemark:write::.zebra:");
+        String everyContext = issuer.bearer("tidemark:write::.");
+        for (String path : List.of(
+                "/subjects/:.zebra:team.a",
+                "/contexts/.zebra/subjects/team.a",
+                "/contexts/team./subjects/:.zebra:team.a")) {
+            served.call("GET " + path + "/versions", "", own).fails(40301);
+            served.call("GET " + path + "/versions", "", inContext).is("[1]");
+        }
+        for (String path :
+                List.of("/subjects/:.:team.a", "/subjects/:.::.:team.a", "/contexts/.zebra/subjects/:.:team.a")) {
+            served.call("GET " + path + "/versions", "", own).is("[1]");
+            served.call("GET " + path + "/versions", "", everyContext).fails(40301);
+        }
+        for (String path : List.of(
+                "/config/:.:",
+                "/config/:.",
+                "/config/:.__GLOBAL:",
+                "/contexts/.__GLOBAL/config",
+                "/contexts/:.:/config")) {
+            served.call("PUT " + path, "{'compatibility':'FULL'}", everyContext).fails(40301);
+        }
+        served.call("PUT /contexts/.zebra/config", "{'compatibility':'FULL'}", inContext)
+                .is("{'compatibility':'FULL'}");
+        served.call("GET /contexts/.zebra/config", "", own).fails(40301);
+        served.call("GET /contexts", "", own).is("['.']");
+        served.call("GET /schemas/ids/1?subject=team.a", "", own).fails(40403);
+        String refersHome = schema("['R']", "'references':[{'name':'R','subject':':.:team.a','version':1}]");
+        served.call("POST /contexts/.zebra/subjects/n/versions", refersHome, everyContext)
+                .fails(40301);
+        String refersNear = schema("['Z']", "'references':[{'name':'Z','subject':'team.a','version':1}]");
+        served.call(
+                        "POST /subjects/:.zebra:n/versions",
+                        refersNear,
+                        issuer.bearer(READS_OWN, "tidemark:write::.zebra:n"))
+                .fails(40301);
+        served.call("POST /subjects/:.zebra:n/versions", refersNear, inContext).is("{'id':2}");
+    }
+
+    @Test
+    void anAliasOpensNothingOfItsSubject() {
+        String limited = issuer.bearer(WRITES_OWN);
+        served.call("PUT /config/team.alias", "{'alias':'zebra.a'}", limited).fails(40301);
+        served.call("PUT /config/team.alias", "{'alias':'zebra.a'}", issuer.bearer("tidemark:write"))
+                .is("{'alias':'zebra.a'}");
+        List<Object> before = stored();
+
+        for (Route route : served.server.routes()) {
+            if (route.path().contains("/subjects/{subject}")) {
+                call(route, "team.alias", 1, limited).fails(40301);
+                assertThat(call(route, "team.alias", 1, issuer.bearer(WRITES_OWN, "tidemark:read:zebra."))
+                                        .status()
+                                == 403)
+                        .isEqualTo(route.writes());
+                call(route, "zebra.alias", 1, limited).fails(40301);
+            }
+        }
+        assertThat(stored()).isEqualTo(before);
+    }
+
+    @Test
     void choosingAnIdAndReadingMetricsNeedAGrantForEverything() {
         registry.setMode("team.i", Mode.IMPORT, false);
         String body = schema("'int'", "'id':2147483647");

@@ -14,6 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Stores each document as a file: a header line, then the content unchanged. The index says which documents exist, and
@@ -71,6 +74,35 @@ final class DocumentFiles {
             index.remove(name);
             files.discard(file);
         });
+    }
+
+    /** Removes the files that a crash has left outside the index, temporary files, and the copies that a repair made. */
+    void purge(String prefix) {
+        String hint = FileNames.hint(prefix);
+        Predicate<Path> hinted = file -> String.valueOf(file.getFileName()).startsWith(hint);
+        folder.writeAlone(files -> {
+            Set<Path> indexed = index.list(prefix, "", Integer.MAX_VALUE).stream()
+                    .map(this::file)
+                    .collect(Collectors.toSet());
+            Predicate<Path> unindexed = hinted.and(file -> !indexed.contains(file));
+            DurableFiles.removeAll(
+                    folder.documents,
+                    unindexed.and(file -> isNamed(file, prefix).orElse(false)));
+            DurableFiles.removeAll(
+                    folder.damaged.resolve("documents"),
+                    hinted.and(file -> isNamed(file, prefix).orElse(true)));
+            folder.removeTemporaryFiles();
+        });
+    }
+
+    /** Tells whether a file's document has a name with a prefix, or returns empty if its header does not say. */
+    private static Optional<Boolean> isNamed(Path file, String prefix) {
+        try {
+            return SealedJson.bytes(file)
+                    .map(bytes -> header(file, bytes).name().startsWith(prefix));
+        } catch (StoreDamagedException e) {
+            return Optional.empty();
+        }
     }
 
     /** Moves a document to the folder for damaged files. */

@@ -15,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Replaces files atomically and syncs them to disk. An interrupt does not stop a write. */
@@ -55,6 +56,22 @@ final class DurableFiles {
             Files.deleteIfExists(file);
         } catch (IOException e) {
             LOG.log(Level.WARNING, FileFaults.message("remove", file, e));
+        }
+    }
+
+    /** Removes some of a folder's files, and makes that and every earlier removal there outlive a power cut. */
+    static void removeAll(Path folder, Predicate<Path> unwanted) {
+        for (Path file : children(folder)) {
+            try {
+                if (unwanted.test(file)) {
+                    Files.deleteIfExists(file);
+                }
+            } catch (IOException e) {
+                throw FileFaults.failed("remove", file, e);
+            }
+        }
+        if (Files.isDirectory(folder)) {
+            syncFolder(folder);
         }
     }
 

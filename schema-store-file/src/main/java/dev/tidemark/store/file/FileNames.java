@@ -19,8 +19,12 @@ final class FileNames {
         if (PLAIN.matcher(name).matches() && !DEVICE.matcher(name).matches()) {
             return name;
         }
+        return hint(name) + "~" + Hashes.ofChars(name).substring(0, HASH_DIGITS);
+    }
+
+    /** Returns the readable prefix of a name that is not safe. That of a longer name starts with it. */
+    static String hint(String name) {
         String start = name.substring(0, Math.min(name.length(), HINT_LENGTH));
-        return NOT_IN_A_HINT.matcher(start).replaceAll("_").toLowerCase(Locale.ROOT) + "~"
-                + Hashes.ofChars(name).substring(0, HASH_DIGITS);
+        return NOT_IN_A_HINT.matcher(start).replaceAll("_").toLowerCase(Locale.ROOT);
     }
 }

@@ -78,6 +78,13 @@ public final class FileStore implements SchemaStore {
     }
 
     @Override
+    public void purge(String prefix) {
+        if (folder.holdsStore()) {
+            documents.purge(prefix);
+        }
+    }
+
+    @Override
     public Optional<StoreRepairs> repairs() {
         return Optional.of(new FileRepairs(folder, documents));
     }

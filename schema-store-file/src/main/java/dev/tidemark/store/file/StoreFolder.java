@@ -109,6 +109,11 @@ final class StoreFolder {
         holdFrom(0, write);
     }
 
+    /** Removes what crashed writers of topics and documents have left. Call it within {@link #writeAlone}. */
+    void removeTemporaryFiles() {
+        DurableFiles.removeAll(locks, file -> String.valueOf(file.getFileName()).matches("\\d+\\.tmp"));
+    }
+
     private void holdFrom(int number, Consumer<DurableFiles> write) {
         lock(number).hold(number == LOCKS - 1 ? write : files -> holdFrom(number + 1, write));
     }

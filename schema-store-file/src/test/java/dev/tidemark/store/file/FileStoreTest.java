@@ -53,6 +53,43 @@ class FileStoreTest extends SchemaStoreContract {
     }
 
     @Test
+    void aPurgeRemovesWhatCrashesAndRepairsHaveLeftOfSomeDocuments() throws IOException {
+        SchemaStore store = store();
+        byte[] secret = "secret".getBytes(UTF_8);
+        long revision = store.write("r/deleted", secret, Document.ABSENT);
+        Path file = folder.resolve("documents").resolve(FileNames.of("r/deleted") + ".json");
+        byte[] bytes = Files.readAllBytes(file);
+        store.delete("r/deleted", revision);
+        for (String name : List.of("r/damaged", "r_/damaged")) {
+            store.write(name, name.startsWith("r/") ? secret : CONTENT, Document.ABSENT);
+            store.repairs().orElseThrow().setAside(name);
+        }
+        store.write("r/kept", CONTENT, Document.ABSENT);
+        store.write("r_/kept", CONTENT, Document.ABSENT);
+        // What a kill leaves within a delete, and within a write.
+        Files.write(file, bytes);
+        Files.write(folder.resolve("locks/7.tmp"), bytes);
+        assertThat(filesWith("secret")).hasSize(3);
+
+        store.purge("r/");
+
+        assertThat(filesWith("secret")).isEmpty();
+        assertThat(filesWith("\"version\":2")).hasSize(3);
+    }
+
+    private List<Path> filesWith(String text) throws IOException {
+        List<Path> found = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                if (Files.readString(file).contains(text)) {
+                    found.add(file);
+                }
+            }
+        }
+        return found;
+    }
+
+    @Test
     void opensAStoreOfFormatOne() throws URISyntaxException {
         SchemaStore store = FileStore.open(
                 Path.of(FileStoreTest.class.getResource("/format-1").toURI()));

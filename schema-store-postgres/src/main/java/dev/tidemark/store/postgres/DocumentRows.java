@@ -83,6 +83,16 @@ final class DocumentRows {
                 session -> session.query(sql, row -> Names.decode(row.getBytes(1)), from, to, from, to, limit));
     }
 
+    /** Deletes the copies that a repair has made. A crash leaves nothing, since each write is one transaction. */
+    void purge(String prefix) {
+        tables.write(
+                session -> session.update(
+                        "DELETE FROM $schema.tidemark_damaged WHERE kind = 'document' AND name BETWEEN ? AND ?",
+                        Names.encode(prefix),
+                        Names.endOf(prefix)),
+                () -> false);
+    }
+
     void setAside(String name) {
         byte[] key = Names.encode(name);
         tables.write(session -> session.update("""

@@ -72,6 +72,11 @@ final class PostgresStore implements SchemaStore {
     }
 
     @Override
+    public void purge(String prefix) {
+        documents.purge(prefix);
+    }
+
+    @Override
     public Optional<StoreRepairs> repairs() {
         return Optional.of(new RowRepairs(tables, documents));
     }

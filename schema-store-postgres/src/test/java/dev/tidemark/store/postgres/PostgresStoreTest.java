@@ -378,6 +378,20 @@ class PostgresStoreTest extends SchemaStoreContract {
     }
 
     @Test
+    void aPurgeRemovesWhatARepairHasSetAsideOfSomeDocuments() {
+        SchemaStore store = store();
+        for (String name : List.of("r/a", "s/a")) {
+            store.write(name, CONTENT, Document.ABSENT);
+            store.repairs().orElseThrow().setAside(name);
+        }
+
+        store.purge("r/");
+
+        assertThat(sql("SELECT convert_from(name, 'UTF8') FROM tidemark_damaged"))
+                .containsExactly("s/a");
+    }
+
+    @Test
     void aWrongOrOldVersionCountIsRebuilt() {
         SchemaStore store = store();
         store.append(version("t", 1));

@@ -1,5 +1,7 @@
 package dev.tidemark.store.zk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.store.StoreException;
 import dev.tidemark.store.StoreUnavailableException;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -135,6 +138,23 @@ final class Chunks {
         }
     }
 
+    /**
+     * Removes unused chunks, or throws. It also ends the uploads to some nodes, since the uploader of a killed process
+     * lasts until its session expires. A live one fails as if its session had.
+     */
+    void purge(Predicate<String> paths) {
+        for (String entry : zk.children(layout.pending).orElse(List.of())) {
+            if (zk.find(layout.pending + "/" + entry)
+                    .filter(node -> paths.test(new String(node.bytes(), UTF_8)))
+                    .isPresent()) {
+                deleteIfPresent(uploader(entry));
+            }
+            if (zk.stat(uploader(entry)).isEmpty()) {
+                remove(entry);
+            }
+        }
+    }
+
     private void remove(String entry) {
         String pending = layout.pending + "/" + entry;
         String folder = layout.chunks + "/" + entry;
@@ -188,7 +208,7 @@ final class Chunks {
                 zk.commit(path, inDoubt -> {
                     List<Op> transaction = new ArrayList<>(plan.next(inDoubt));
                     if (count > 0 && !transaction.isEmpty()) {
-                        send();
+                        send(path);
                         transaction.addAll(List.of(Op.delete(uploader, -1), Op.delete(pending, -1)));
                     }
                     return transaction;
@@ -202,14 +222,19 @@ final class Chunks {
             }
         }
 
-        private void send() {
+        private void send(String target) {
             if (begun) {
                 checkSession();
                 return;
             }
             begun = true;
             String folder = layout.chunks + "/" + revision;
-            createOnce(folder, () -> List.of(zk.create(pending), zk.createEphemeral(uploader), zk.create(folder)));
+            createOnce(
+                    folder,
+                    () -> List.of(
+                            zk.create(pending, target.getBytes(UTF_8)),
+                            zk.createEphemeral(uploader),
+                            zk.create(folder)));
             for (int i = 0; i < count; i++) {
                 int from = i * CHUNK_BYTES;
                 byte[] chunk =
@@ -228,7 +253,9 @@ final class Chunks {
 
         private void checkSession() {
             if (zk.stat(uploader).isEmpty()) {
-                throw new StoreUnavailableException("The ZooKeeper session expired during a large write", null);
+                throw new StoreUnavailableException(
+                        "A large write was cut short by the end of the ZooKeeper session, or by a permanent delete",
+                        null);
             }
         }
     }

@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.zookeeper.Op;
 
 /** Repairs a store in ZooKeeper. A node's bytes are copied before they are replaced, and its chunks stay where they are. */
@@ -70,6 +72,27 @@ record NodeRepairs(Connection zk, Layout layout, Chunks chunks, Histories histor
             }
             return List.of(old.isPresent() ? Op.setData(path, data, -1) : zk.create(path, data));
         });
+    }
+
+    /** Removes the copies of the documents whose names start with a prefix, and releases their chunks. */
+    void removeCopies(String prefix) {
+        Pattern wanted = Pattern.compile("\\d+-\\d+-" + Pattern.quote(NodeNames.encode(prefix)) + ".*");
+        for (String copy : zk.children(layout.damaged).orElse(List.of())) {
+            String path = layout.damaged + "/" + copy;
+            if (wanted.matcher(copy).matches()) {
+                zk.prepare(path, inDoubt -> zk.find(path).map(this::removal).orElse(List.of()));
+            }
+        }
+    }
+
+    private List<Op> removal(Node copy) {
+        Op delete = Op.delete(copy.path(), -1);
+        try {
+            return Stream.concat(chunks.release(copy).stream(), Stream.of(delete))
+                    .toList();
+        } catch (StoreDamagedException headerIsLost) {
+            return List.of(delete);
+        }
     }
 
     private void keepCopy(String path) {

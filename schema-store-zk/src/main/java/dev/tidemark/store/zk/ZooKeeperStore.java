@@ -86,6 +86,15 @@ final class ZooKeeperStore implements SchemaStore {
     }
 
     @Override
+    public void purge(String prefix) {
+        if (layout.refresh()) {
+            new NodeRepairs(zk, layout, chunks, histories, documents).removeCopies(prefix);
+            chunks.purge(path -> path.startsWith(layout.documents)
+                    && path.startsWith(NodeNames.encode(prefix), path.lastIndexOf('/') + 1));
+        }
+    }
+
+    @Override
     public Optional<StoreRepairs> repairs() {
         return Optional.of(new NodeRepairs(zk, layout, chunks, histories, documents));
     }

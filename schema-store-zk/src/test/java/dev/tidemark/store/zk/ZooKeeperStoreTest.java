@@ -172,6 +172,31 @@ class ZooKeeperStoreTest extends SchemaStoreContract {
         assertThat(zk.children("/_tidemark/pending")).isEmpty();
     }
 
+    @Test
+    void aPurgeRemovesWhatCrashesAndRepairsHaveLeftOfSomeDocuments() throws Exception {
+        byte[] large = new byte[300_000];
+        new Random(1).nextBytes(large);
+        SchemaStore store = store();
+        store.write("r/damaged", large, Document.ABSENT);
+        store.repairs().orElseThrow().setAside("r/damaged");
+        store.write("s/damaged", new byte[1], Document.ABSENT);
+        store.repairs().orElseThrow().setAside("s/damaged");
+        // Killed processes have left replaced content, and two uploads whose sessions have yet to expire.
+        for (String entry : List.of("1", "2", "3")) {
+            zk.put("/_tidemark/chunks/" + entry + "/0", "text");
+        }
+        zk.put("/_tidemark/pending/1", "");
+        zk.put("/_tidemark/pending/2", zk.root + "/_tidemark/documents/5/r:new");
+        zk.put("/_tidemark/pending/2/uploader", "");
+        zk.put("/_tidemark/pending/3", zk.root + "/_tidemark/documents/5/s:new");
+        zk.put("/_tidemark/pending/3/uploader", "");
+
+        store.purge("r/");
+
+        assertThat(zk.children("/_tidemark/chunks")).containsExactly("3");
+        assertThat(zk.children("/_tidemark/damaged")).singleElement().asString().endsWith("s:damaged");
+    }
+
     @ParameterizedTest
     @CsvSource({"/_tidemark", "/_tidemark/topics/t", "/_tidemark/topics/t/1", "/_tidemark/documents/36/d"})
     void damageAndANewerFormatAreErrorsThatNameTheNode(String path) throws Exception {

@@ -92,5 +92,13 @@ public class DyingStore implements SchemaStore {
     }
 
     @Override
+    public void purge(String prefix) {
+        writing(real -> {
+            real.purge(prefix);
+            return prefix;
+        });
+    }
+
+    @Override
     public void close() {}
 }
