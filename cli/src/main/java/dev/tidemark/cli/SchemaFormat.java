@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.avro.AvroExport;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.export.SparkExport;
 import dev.tidemark.publish.hive.HiveExport;
 import dev.tidemark.settings.Setting;
@@ -15,12 +16,13 @@ enum SchemaFormat {
     JSON,
     JSON_SCHEMA,
     AVRO,
+    PROTOBUF,
     HIVE,
     SPARK;
 
     /** Returns the settings that the export formats read. */
     static List<Setting<?>> settings() {
-        return Stream.of(SparkExport.settings(), AvroExport.settings(), HiveExport.settings())
+        return Stream.of(SparkExport.settings(), AvroExport.settings(), ProtobufExport.settings(), HiveExport.settings())
                 .<Setting<?>>flatMap(List::stream)
                 .toList();
     }

@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.avro.AvroExport;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.export.Export;
 import dev.tidemark.export.SparkExport;
 import dev.tidemark.export.Warning;
@@ -104,6 +105,7 @@ final class SchemaPrinter {
                         ? JsonSchemaExport.export(schema, notes, profile.get()::format)
                         : JsonSchemaExport.export(schema, notes);
             case AVRO -> AvroExport.export(schema, notes, settings);
+            case PROTOBUF -> ProtobufExport.export(schema, notes, settings);
             case HIVE -> HiveExport.export(schema, topic, notes, storage.get(), settings);
             case SPARK -> SparkExport.export(schema, notes, settings);
         };
@@ -118,6 +120,7 @@ final class SchemaPrinter {
                         .put("schema", new JsonObject.Encoded(text.strip()))
                         .toString();
             case HIVE -> text;
+            case PROTOBUF -> "// " + JsonText.printable(topic) + "\n" + text;
             case TREE, PATHS, SPARK -> "# " + JsonText.printable(topic) + "\n" + text;
         };
     }

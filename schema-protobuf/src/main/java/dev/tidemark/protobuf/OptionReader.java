@@ -73,7 +73,7 @@ final class OptionReader {
             try {
                 bytes = bytes.concat(interpret(option, type, scope));
             } catch (TextFormat.ParseException | IllegalArgumentException e) {
-                unreadable.accept("the option " + ProtoNames.of(option) + " of " + (scope.isEmpty() ? "the file" : scope)
+                unreadable.accept("the option " + DescriptorNames.of(option) + " of " + (scope.isEmpty() ? "the file" : scope)
                         + " cannot be read: " + Failures.describe(e).replaceFirst("^\\d+:\\d+: ", ""));
             }
         }

@@ -121,7 +121,7 @@ final class Resolver {
                             : FieldDescriptorProto.Type.TYPE_MESSAGE);
         }
         if (field.hasTypeName()) {
-            field.setTypeName(ProtoNames.type(draft, "."));
+            field.setTypeName(DescriptorNames.type(draft, "."));
         }
         if (draft.isExtension()) {
             field.setExtendee("." + draft.getContainingType().getFullName());

@@ -49,7 +49,7 @@ final class TextReader {
     private static final Pattern MAP = Pattern.compile("map<([^,<>]+), ?([^,<>]+)>");
     private static final Map<String, Type> SCALARS = Arrays.stream(Type.values())
             .filter(type -> type != Type.TYPE_GROUP && type != Type.TYPE_MESSAGE && type != Type.TYPE_ENUM)
-            .collect(Collectors.toMap(ProtoNames::of, type -> type));
+            .collect(Collectors.toMap(DescriptorNames::of, type -> type));
     private static final Comparator<Location> IN_TEXT =
             Comparator.comparingInt(Location::getLine).thenComparingInt(Location::getColumn);
 
@@ -198,7 +198,7 @@ final class TextReader {
         }
         for (UninterpretedOption option : options(element.getOptions())) {
             String value = option.getAggregateValue();
-            switch (ProtoNames.of(option)) {
+            switch (DescriptorNames.of(option)) {
                 case "json_name" -> field.setJsonName(string(value, line).toStringUtf8());
                 case "default" ->
                     field.setDefaultValue(
@@ -266,7 +266,7 @@ final class TextReader {
 
     private List<UninterpretedOption> options(List<OptionElement> indexes, Consumer<SymbolVisibility> visibility) {
         List<UninterpretedOption> options = new ArrayList<>(options(indexes));
-        if (!options.isEmpty() && ProtoNames.of(options.get(0)).equals(Outline.VISIBILITY)) {
+        if (!options.isEmpty() && DescriptorNames.of(options.get(0)).equals(Outline.VISIBILITY)) {
             visibility.accept(
                     options.remove(0).getAggregateValue().equals("export")
                             ? SymbolVisibility.VISIBILITY_EXPORT

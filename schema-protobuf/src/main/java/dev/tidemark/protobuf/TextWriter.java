@@ -150,8 +150,8 @@ final class TextWriter {
             close();
         } else {
             String type = shortMaps && field.isMapField()
-                    ? ProtoNames.mapType(field, ".")
-                    : label(field) + ProtoNames.type(field, ".");
+                    ? DescriptorNames.mapType(field, ".")
+                    : label(field) + DescriptorNames.type(field, ".");
             line(type + " " + field.getName() + number + ";");
         }
     }

@@ -179,7 +179,7 @@ final class WireCompatibility {
             String ofKey = brokenRule(reader.getFields().get(0), writer.getFields().get(0), path);
             return ofKey != null ? ofKey : brokenRule(reader.getFields().get(1), writer.getFields().get(1), path.mapValue());
         }
-        if (!ProtoNames.local(reader).equals(ProtoNames.local(writer))) {
+        if (!DescriptorNames.local(reader).equals(DescriptorNames.local(writer))) {
             return "FIELD_NAMED_TYPE_CHANGED";
         }
         reached.add(new Pair(reader, writer, path));
@@ -196,7 +196,7 @@ final class WireCompatibility {
     }
 
     private static String describe(FieldDescriptor field) {
-        return ProtoNames.declared(field) + (Family.of(field) == Family.GROUP ? " (delimited)" : "");
+        return DescriptorNames.declared(field) + (Family.of(field) == Family.GROUP ? " (delimited)" : "");
     }
 
     private void refuse(Pair pair, FieldDescriptor field, String rule, String cause) {

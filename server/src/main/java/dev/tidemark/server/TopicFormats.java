@@ -1,6 +1,7 @@
 package dev.tidemark.server;
 
 import dev.tidemark.avro.AvroExport;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.export.Export;
 import dev.tidemark.export.SparkExport;
 import dev.tidemark.history.TopicHistory;
@@ -41,6 +42,7 @@ final class TopicFormats {
         formats.put("json", version -> new Export(SchemaJson.write(version.schema()), List.of()));
         formats.put("json-schema", version -> JsonSchemaExport.export(version.schema(), notes.apply(version)));
         formats.put("avro", version -> AvroExport.export(version.schema(), notes.apply(version), settings));
+        formats.put("protobuf", version -> ProtobufExport.export(version.schema(), notes.apply(version), settings));
         formats.put("tree", version -> new Export(version.schema().toTree(), List.of()));
         formats.put("paths", version -> new Export(counts(version).toPaths(), List.of()));
         formats.put("spark", version -> SparkExport.export(version.schema(), notes.apply(version), settings));

@@ -10,6 +10,7 @@ import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.StoreException;
 import dev.tidemark.text.Failures;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The registry in the monitor's own store, which {@code tidemark serve} serves. */
@@ -34,7 +35,7 @@ final class LocalDestination implements Destination {
                 registry.configure(subject, new SubjectConfig(null, JsonRule.TOLERANT));
             }
             registry.register(
-                    subject, format == SchemaFormat.AVRO ? SchemaDefinition.avro(text) : SchemaDefinition.json(text));
+                    subject, new SchemaDefinition(format.schemaType(), text, List.of()));
         } catch (RegistryException e) {
             throw Destination.failure(subject, e.errorCode(), Failures.describe(e));
         } catch (StoreException e) {

@@ -1,6 +1,7 @@
 package dev.tidemark.publish.registry;
 
 import dev.tidemark.avro.AvroExport;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.publish.Publisher;
 import dev.tidemark.publish.PublisherFactory;
 import dev.tidemark.registry.client.RegistryClient;
@@ -31,6 +32,7 @@ public final class RegistryPublisherFactory implements PublisherFactory {
         List<Setting<?>> all = new ArrayList<>(List.of(FORMAT, SUBJECT));
         all.addAll(RegistryClientSettings.all());
         all.addAll(AvroExport.settings());
+        all.addAll(ProtobufExport.settings());
         return all;
     }
 
@@ -52,6 +54,7 @@ public final class RegistryPublisherFactory implements PublisherFactory {
         SchemaFormat format = settings.get(FORMAT);
         String subject = settings.get(SUBJECT);
         settings.check(AvroExport.settings());
+        settings.check(ProtobufExport.settings());
         return version -> destination.register(
                 subject.replace("{topic}", version.topic()), format, format.write(version.schema(), settings));
     }

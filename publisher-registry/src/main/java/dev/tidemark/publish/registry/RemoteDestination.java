@@ -5,6 +5,7 @@ import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RegistryClientException;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.text.Failures;
+import java.util.List;
 
 /** A registry that is reached over the Schema Registry REST API. */
 record RemoteDestination(RegistryClient client) implements Destination {
@@ -16,7 +17,7 @@ record RemoteDestination(RegistryClient client) implements Destination {
                 tolerate(subject);
             }
             client.register(
-                    subject, format == SchemaFormat.AVRO ? RemoteSchema.avro(text) : RemoteSchema.json(text), false);
+                    subject, new RemoteSchema(format.schemaType(), text, List.of()), false);
         } catch (RegistryClientException e) {
             throw Destination.failure(
                     subject, e.errorCode() / 100 == e.status() ? e.errorCode() : e.status(), Failures.describe(e));

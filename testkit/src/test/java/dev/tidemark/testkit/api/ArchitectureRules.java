@@ -22,7 +22,7 @@ final class ArchitectureRules {
     private static final List<String> FLOORS = List.of(
             CORE,
             "schema-language",
-            "schema-(json|avro|parquet|csv|validator|filesystem|s3)",
+            "schema-(json|avro|protobuf|parquet|csv|validator|filesystem|s3)",
             "schema-(monitor|table|registry|registry-client|upcast)",
             "(adapter|publisher|schema-store)-.*|schema-(crawler|land|serde)",
             "cli|server",
