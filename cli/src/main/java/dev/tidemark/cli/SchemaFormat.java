@@ -1,8 +1,8 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.avro.AvroExport;
-import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.export.SparkExport;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.publish.hive.HiveExport;
 import dev.tidemark.settings.Setting;
 import java.util.List;
@@ -22,7 +22,8 @@ enum SchemaFormat {
 
     /** Returns the settings that the export formats read. */
     static List<Setting<?>> settings() {
-        return Stream.of(SparkExport.settings(), AvroExport.settings(), ProtobufExport.settings(), HiveExport.settings())
+        return Stream.of(
+                        SparkExport.settings(), AvroExport.settings(), ProtobufExport.settings(), HiveExport.settings())
                 .<Setting<?>>flatMap(List::stream)
                 .toList();
     }

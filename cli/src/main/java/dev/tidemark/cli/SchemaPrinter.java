@@ -1,7 +1,6 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.avro.AvroExport;
-import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.export.Export;
 import dev.tidemark.export.SparkExport;
 import dev.tidemark.export.Warning;
@@ -11,6 +10,7 @@ import dev.tidemark.jsonschema.JsonSchemaExport;
 import dev.tidemark.note.Note;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadOptions;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.publish.hive.HiveExport;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;

@@ -42,7 +42,8 @@ public final class ProtobufDocument implements ParsedSchema {
 
     /** Returns the schema of a descriptor, such as that of a generated class. */
     public static ProtobufDocument of(FileDescriptor descriptor) {
-        FileDescriptorProto unnamed = descriptor.toProto().toBuilder().setName(Linker.ROOT).build();
+        FileDescriptorProto unnamed =
+                descriptor.toProto().toBuilder().setName(Linker.ROOT).build();
         return read(
                 () -> LinkedFile.link(unnamed, descriptor.getDependencies(), List.of(BuiltInFiles.confluentOptions())),
                 false);
@@ -123,15 +124,22 @@ public final class ProtobufDocument implements ParsedSchema {
     private Optional<String> exactText() {
         String text = TextWriter.write(file);
         try {
-            FileDescriptorProto read = TextReader.read(text).toBuilder().setName(Linker.ROOT).build();
-            LinkedFile again = LinkedFile.link(read, descriptor().getDependencies(), List.of(BuiltInFiles.confluentOptions()));
-            return Optional.of(text).filter(same -> NormalForm.of(again.descriptor().toProto()).equals(normalizedText));
+            FileDescriptorProto read =
+                    TextReader.read(text).toBuilder().setName(Linker.ROOT).build();
+            LinkedFile again =
+                    LinkedFile.link(read, descriptor().getDependencies(), List.of(BuiltInFiles.confluentOptions()));
+            return Optional.of(text)
+                    .filter(same -> NormalForm.of(again.descriptor().toProto()).equals(normalizedText));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
     }
 
     private static String brief(String cause) {
-        return JsonText.printable(cause.length() > LONGEST_CAUSE ? cause.substring(0, LONGEST_CAUSE) + "..." : cause);
+        int half = LONGEST_CAUSE / 2;
+        return JsonText.printable(
+                cause.length() > LONGEST_CAUSE
+                        ? cause.substring(0, half) + "..." + cause.substring(cause.length() - half)
+                        : cause);
     }
 }

@@ -1,7 +1,6 @@
 package dev.tidemark.server;
 
 import dev.tidemark.avro.AvroExport;
-import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.export.Export;
 import dev.tidemark.export.SparkExport;
 import dev.tidemark.history.TopicHistory;
@@ -10,6 +9,7 @@ import dev.tidemark.jsonschema.JsonSchemaExport;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profile;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.HttpError;

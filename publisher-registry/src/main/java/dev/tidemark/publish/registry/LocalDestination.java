@@ -34,8 +34,7 @@ final class LocalDestination implements Destination {
                     && registry.ownConfig(null).jsonRule() == null) {
                 registry.configure(subject, new SubjectConfig(null, JsonRule.TOLERANT));
             }
-            registry.register(
-                    subject, new SchemaDefinition(format.schemaType(), text, List.of()));
+            registry.register(subject, new SchemaDefinition(format.schemaType(), text, List.of()));
         } catch (RegistryException e) {
             throw Destination.failure(subject, e.errorCode(), Failures.describe(e));
         } catch (StoreException e) {

@@ -16,8 +16,7 @@ record RemoteDestination(RegistryClient client) implements Destination {
             if (format == SchemaFormat.JSON_SCHEMA && isNew(subject)) {
                 tolerate(subject);
             }
-            client.register(
-                    subject, new RemoteSchema(format.schemaType(), text, List.of()), false);
+            client.register(subject, new RemoteSchema(format.schemaType(), text, List.of()), false);
         } catch (RegistryClientException e) {
             throw Destination.failure(
                     subject, e.errorCode() / 100 == e.status() ? e.errorCode() : e.status(), Failures.describe(e));

@@ -1,8 +1,8 @@
 package dev.tidemark.publish.registry;
 
 import dev.tidemark.avro.AvroExport;
-import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.jsonschema.JsonSchemaExport;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.settings.Settings;
 import java.util.Locale;
