@@ -29,6 +29,12 @@
       <groupId>dev.tidemark</groupId>
       <artifactId>schema-validator</artifactId>
     </dependency>
+    <!-- Optional, so that users of Avro or JSON carry none of Protobuf's jars. -->
+    <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>schema-protobuf</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
@@ -82,6 +88,7 @@
                 <include>com.fasterxml.jackson.core:jackson-core</include>
                 <include>dev.tidemark:schema-registry-client</include>
                 <include>dev.tidemark:schema-avro</include>
+                <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:schema-upcast</include>
                 <include>dev.tidemark:schema-validator</include>
                 <include>org.apache.kafka:kafka-clients</include>

@@ -131,6 +131,13 @@ final class SerdeConfig {
         return pattern.replace("SIDE", side);
     }
 
+    /** Throws unless the optional jars for Protobuf are there. Without this, the failure would name some inner class. */
+    static void requireProtobuf() {
+        if (SerdeConfig.class.getResource("/dev/tidemark/protobuf/ProtobufDocument.class") == null) {
+            throw new SettingException("Protobuf needs dev.tidemark:schema-protobuf on the class path");
+        }
+    }
+
     /** Finds a class without running any of its code. */
     static Class<?> load(String name) {
         ClassLoader context = Thread.currentThread().getContextClassLoader();

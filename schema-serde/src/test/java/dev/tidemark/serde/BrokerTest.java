@@ -17,6 +17,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -35,6 +36,7 @@ class BrokerTest {
                 "value.serializer", AvroSerializer.class.getName(),
                 "key.deserializer", JsonSchemaDeserializer.class.getName(),
                 "value.deserializer", AvroDeserializer.class.getName(),
+                "key.schema.id.serializer", "header",
                 "json.key.schema", json("{'properties':{'shop':{'type':'integer'},'till':{'type':'integer'}}}"),
                 "json.key.reader.schema", json("{'properties':{'shop':{'type':'number'},'land':{'default':'NL'}}}"),
                 "avro.value.reader.schema", wanted.toString());
@@ -50,6 +52,7 @@ class BrokerTest {
                 records = consumer.poll(Duration.ofSeconds(1)).records(partition);
             }
             assertThat(records.get(0).value()).isEqualTo(record(wanted, 2.5, "EUR", 7L));
+            assertThat(records.get(0).headers()).map(Header::key).containsExactly("__key_schema_id");
             assertThat(records.get(0).key()).hasToString(json("{'shop':3,'land':'NL'}"));
         }
     }

@@ -6,16 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import dev.tidemark.registry.SchemaDefinition;
-import dev.tidemark.registry.SchemaRegistry;
+import com.google.protobuf.Duration;
+import dev.tidemark.protobuf.ProtobufDocument;
+import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.upcast.Chain;
-import java.io.IOException;
-import java.net.HttpURLConnection;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.Map;
+import java.util.List;
 import java.util.UUID;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.header.Headers;
@@ -23,67 +18,32 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Our own server holds no rules, so a proxy in front of it adds a {@code ruleSet} to the schemas that are marked. */
 @Timeout(120)
 class DataRulesTest {
-    private static final String MARK = "ruled";
     private static final String STRING = json("{'type':'string'}");
+    private static final String ENCRYPT = "'name':'pii','kind':'TRANSFORM','type':'ENCRYPT','mode':'WRITEREAD'";
 
-    private final SchemaRegistry registry = SHARED.server.registry();
     private final String topic = "t" + UUID.randomUUID();
-    private final HttpServer proxy;
-    private volatile String mark = "string";
-    private volatile String ruleSet = "{'domainRules':[{'kind':'TRANSFORM','type':'ENCRYPT'}]}";
 
-    DataRulesTest() throws IOException {
-        proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        proxy.createContext("/", this::forward);
-        proxy.start();
+    private int register(RemoteSchema schema, String ruleSet) {
+        return SHARED.client().register(topic + "-value", schema.withRuleSet(json(ruleSet)), false);
     }
 
-    @AfterEach
-    void stopProxy() {
-        proxy.stop(0);
+    private static String domain(String rule) {
+        return "{'domainRules':[{" + rule + "}]}";
     }
 
-    private void forward(HttpExchange exchange) throws IOException {
-        HttpURLConnection call = (HttpURLConnection)
-                SHARED.server.uri().resolve(exchange.getRequestURI()).toURL().openConnection();
-        if (exchange.getRequestMethod().equals("POST")) {
-            call.setDoOutput(true);
-            call.setRequestProperty("Content-Type", "application/json");
-            exchange.getRequestBody().transferTo(call.getOutputStream());
-        }
-        int status = call.getResponseCode();
-        String answer =
-                new String((status < 400 ? call.getInputStream() : call.getErrorStream()).readAllBytes(), UTF_8);
-        if (answer.contains("\"schema\":") && answer.contains(mark)) {
-            answer = json("{'ruleSet':" + ruleSet + ",") + answer.substring(1);
-        }
-        byte[] body = answer.getBytes(UTF_8);
-        exchange.sendResponseHeaders(status, body.length);
-        exchange.getResponseBody().write(body);
-        exchange.close();
-    }
-
-    private Map<String, Object> config(Object... keysAndValues) {
-        Map<String, Object> config = SHARED.config(keysAndValues);
-        config.put(
-                "schema.registry.url", "http://127.0.0.1:" + proxy.getAddress().getPort());
-        return config;
-    }
-
-    private static void assertRefused(int id, ThrowingCallable writing) {
-        assertThatThrownBy(writing)
+    private static void assertRefused(int id, ThrowingCallable use) {
+        assertThatThrownBy(use)
                 .isExactlyInstanceOf(KafkaException.class)
-                .hasMessageContaining("schema " + id + ": it has a ruleSet");
+                .hasMessageContaining("schema " + id + ": it has a ruleSet with the rule \"pii\"")
+                .hasMessageEndingWith("rule.executors.pii.disabled=true");
     }
 
     @ParameterizedTest
@@ -91,64 +51,132 @@ class DataRulesTest {
         "auto.register.schemas, true",
         "auto.register.schemas, false",
         "use.latest.version, true",
+        "use.latest.with.metadata, major=1",
         "use.schema.id, ID"
     })
     void noSerializerWritesUnderRulesThatItWouldNotApply(String key, String value) {
-        for (boolean avro : new boolean[] {true, false}) {
-            int id = registry.register(
-                            topic + avro + "-value",
-                            avro ? SchemaDefinition.avro(STRING) : SchemaDefinition.json(STRING))
-                    .id();
-            Serializer<Object> out = avro ? new AvroSerializer<>() : new JsonSchemaSerializer<>();
-            out.configure(config(key, value.replace("ID", String.valueOf(id)), "json.value.schema", STRING), false);
+        String proto = ProtobufDocument.of(Duration.getDescriptor().getFile()).text();
+        assertWritingRefused(RemoteSchema.avro(STRING), new AvroSerializer<>(), "secret", key, value);
+        assertWritingRefused(RemoteSchema.json(STRING), new JsonSchemaSerializer<>(), "secret", key, value);
+        assertWritingRefused(
+                new RemoteSchema(RemoteSchema.PROTOBUF, proto, List.of()),
+                new ProtobufSerializer<>(),
+                Duration.getDefaultInstance(),
+                key,
+                value);
+    }
 
-            assertRefused(id, () -> out.serialize(topic + avro, "secret"));
-            assertRefused(id, () -> out.serialize(topic + avro, "secret again"));
+    private <T> void assertWritingRefused(RemoteSchema schema, Serializer<T> out, T secret, String key, String value) {
+        String own = topic + schema.type();
+        RemoteSchema ruled =
+                schema.withMetadata(json("{'properties':{'major':'1'}}")).withRuleSet(json(domain(ENCRYPT)));
+        int id = SHARED.client().register(own + "-value", ruled, false);
+        SHARED.writer(out, key, value.replace("ID", String.valueOf(id)), "json.value.schema", STRING);
+
+        assertRefused(id, () -> out.serialize(own, secret));
+        assertRefused(id, () -> out.serialize(own, secret));
+    }
+
+    @Test
+    void aNewVersionThatInheritsARuleIsRefusedToo() {
+        int ruled = register(RemoteSchema.avro("\"int\""), domain(ENCRYPT));
+        assertThatThrownBy(() -> SHARED.writer(new AvroSerializer<>()).serialize(topic, 1L))
+                .hasMessageContaining("it has a ruleSet")
+                .hasMessageNotContaining("schema " + ruled + ":");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            domainRules    | TRANSFORM | WRITEREAD |                           |                       | false | false
+            encodingRules  | TRANSFORM | WRITEREAD |                           |                       | false | false
+            domainRules    | TRANSFORM | WRITE     |                           |                       | false | true
+            domainRules    | TRANSFORM | READ      |                           |                       | true  | false
+            domainRules    | CONDITION | WRITEREAD |                           |                       | false | true
+            domainRules    | TRANSFORM | WRITEREAD | ,'onFailure':'ERROR,NONE' |                       | false | true
+            domainRules    | TRANSFORM | WRITEREAD | ,'onFailure':'NONE,ERROR' |                       | false | false
+            domainRules    | TRANSFORM | WRITEREAD | ,'disabled':true          |                       | true  | true
+            domainRules    | TRANSFORM | WRITEREAD |                           | ,'enableAt':'GATEWAY' | true  | true
+            domainRules    | TRANSFORM | WRITEREAD |                           | ,'enableAt':'CLIENT'  | false | false
+            migrationRules | TRANSFORM | UPDOWN    |                           |                       | true  | true
+            """)
+    void aRuleStopsOnlyThoseWhoMustApplyIt(
+            String list, String kind, String mode, String inRule, String inSet, boolean writes, boolean reads) {
+        int id = register(
+                RemoteSchema.avro(STRING),
+                "{'%s':[{'name':'pii','type':'X','kind':'%s','mode':'%s'%s}]%s}"
+                        .formatted(list, kind, mode, inRule == null ? "" : inRule, inSet == null ? "" : inSet));
+        byte[] message = Prefixes.around(id, new byte[] {2, 'a'}, 2);
+        Serializer<Object> out = SHARED.writer(new AvroSerializer<>(), "use.latest.version", true);
+        Deserializer<Object> in = SHARED.reader(new AvroDeserializer<>());
+
+        if (writes) {
+            assertThat(out.serialize(topic, "a")).isEqualTo(message);
+        } else {
+            assertRefused(id, () -> out.serialize(topic, "a"));
+        }
+        if (reads) {
+            assertThat(in.deserialize(topic, message)).isEqualTo("a");
+        } else {
+            assertRefused(id, () -> in.deserialize(topic, message));
         }
     }
 
     @Test
-    void ofTheKindsOfRuleOnlyMigrationsLeaveWritingAlone() {
-        int id = registry.register(topic + "-value", SchemaDefinition.avro(STRING))
-                .id();
-        Serializer<Object> out = new AvroSerializer<>();
-        out.configure(config(), false);
-        ruleSet = "{'migrationRules':[{'mode':'UPGRADE'}],'domainRules':[]}";
-        assertThat(Prefixes.id(out.serialize(topic, "plain"))).isEqualTo(id);
+    void aRuleCanBeSwitchedOffByNameOrTypeAndTheNarrowerSettingWins() {
+        int id = register(RemoteSchema.avro(STRING), domain(ENCRYPT));
+        byte[] message = Prefixes.around(id, new byte[] {2, 'a'}, 2);
+        for (String rules : List.of("pii", "_ENCRYPT_", "_default_")) {
+            assertThat(SHARED.reader(new AvroDeserializer<>(), "rule.executors." + rules + ".disabled", true)
+                            .deserialize(topic, message))
+                    .isEqualTo("a");
+        }
+        Deserializer<Object> in = SHARED.reader(
+                new AvroDeserializer<>(),
+                "rule.executors._default_.disabled",
+                true,
+                "rule.executors.pii.disabled",
+                false);
+        assertRefused(id, () -> in.deserialize(topic, message));
+    }
 
-        out.configure(config(), false);
-        ruleSet = "{'migrationRules':[{'mode':'UPGRADE'}],'encodingRules':[{'type':'ENCRYPT_PAYLOAD'}]}";
-        assertRefused(id, () -> out.serialize(topic, "secret"));
+    @Test
+    void aMessageIsNotReadAsALaterVersionPastAMigrationRule() {
+        byte[] first = SHARED.writer(new AvroSerializer<>()).serialize(topic, 1);
+        int second = register(
+                RemoteSchema.avro("\"long\""),
+                "{'migrationRules':[{'name':'pii','kind':'TRANSFORM','type':'JSONATA','mode':'UPGRADE'}]}");
+        Deserializer<Object> latest = SHARED.reader(new AvroDeserializer<>(), "use.latest.version", true);
+
+        assertRefused(second, () -> latest.deserialize(topic, first));
+        assertThat(latest.deserialize(topic, Prefixes.around(second, new byte[] {2}, 1)))
+                .isEqualTo(1L);
+        assertThat(SHARED.reader(new AvroDeserializer<>()).deserialize(topic, first))
+                .isEqualTo(1);
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
-    void aMessageIsConvertedNeitherIntoNorOutOfRulesButCanBeRead(int ruled) {
-        mark = MARK;
+    void aMessageIsUpcastNeitherIntoNorOutOfRules(int ruled) {
         int[] ids = new int[2];
         for (int i = 0; i < 2; i++) {
-            String text = json("{'title':'" + (i == ruled ? MARK : "free") + i + "','properties':{'a':{},'v':{}}}");
-            ids[i] = registry.register(topic + "-value", SchemaDefinition.json(text))
-                    .id();
+            RemoteSchema schema = RemoteSchema.json(json("{'title':'v" + i + "','properties':{'a':{},'v':{}}}"));
+            ids[i] = register(schema, domain(ENCRYPT + ",'disabled':" + (i != ruled)));
         }
-        registry.chains().register(Chain.parse(json("""
+        SHARED.server.registry().chains().register(Chain.parse(json("""
                 {'subject':'%s-value','versionField':'$.v',
                  'steps':[{'from':1,'to':2,'ops':[{'op':'wrap','path':'$.a'}]}]}""".formatted(topic))));
-        Map<String, Object> config = config("upcast.value.version", 2);
-        MessageUpcaster upcaster = MessageUpcaster.of(config, false);
+        MessageUpcaster upcaster = MessageUpcaster.of(SHARED.config("upcast.value.version", 2), false);
         byte[] payload = json("{'v':1,'a':'secret'}").getBytes(UTF_8);
         byte[] old = Prefixes.around(ids[0], payload, payload.length);
         byte[] current = Prefixes.around(ids[1], payload, payload.length);
+        Headers naming = new RecordHeaders().add("__value_schema_id", Prefixes.around(ids[0], payload, 0));
 
         assertRefused(ids[ruled], () -> upcaster.convert(topic, new RecordHeaders(), old));
+        assertRefused(ids[ruled], () -> upcaster.convert(topic, naming, payload));
         assertThat(upcaster.convert(topic, new RecordHeaders(), current)).isSameAs(current);
-        if (ruled == 1) {
-            Headers naming = new RecordHeaders().add("__value_schema_id", new byte[17]);
-            assertRefused(ids[1], () -> upcaster.convert(topic, naming, payload));
-        }
-
-        Deserializer<Object> in = new JsonSchemaDeserializer<>();
-        in.configure(config, false);
-        assertThat(in.deserialize(topic, old)).asString().contains(json("['secret']"));
+        assertRefused(
+                ids[ruled],
+                () -> SHARED.reader(new JsonSchemaDeserializer<>(), "upcast.value.version", 2)
+                        .deserialize(topic, old));
     }
 }

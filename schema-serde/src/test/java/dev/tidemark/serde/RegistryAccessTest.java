@@ -2,15 +2,20 @@ package dev.tidemark.serde;
 
 import static dev.tidemark.serde.LiveRegistry.SHARED;
 import static dev.tidemark.serde.LiveRegistry.record;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.registry.CompatibilityLevel;
 import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.RemoteVersion;
 import dev.tidemark.registry.client.SchemaId;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -133,6 +138,37 @@ class RegistryAccessTest {
                             .deserialize("t", message))
                     .isInstanceOf(AuthenticationException.class);
             assertThatThrownBy(() -> registry.client().globalConfig()).hasMessageContaining("failed in TLS");
+        }
+    }
+
+    @Test
+    void aSerializerSignsInWithClientCredentials() throws IOException {
+        String token = "issued-secret-0123456789";
+        HttpServer issuer = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        issuer.createContext("/token", exchange -> {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(("{\"access_token\":\"" + token + "\"}").getBytes(UTF_8));
+            exchange.close();
+        });
+        issuer.start();
+        try (LiveRegistry registry = new LiveRegistry(Map.of("server.write.tokens", token))) {
+            Object[] login = {
+                "bearer.auth.credentials.source",
+                "OAUTHBEARER",
+                "bearer.auth.client.id",
+                "orders",
+                "bearer.auth.client.secret",
+                new Password("client-secret"),
+                "bearer.auth.issuer.endpoint.url",
+                "http://127.0.0.1:" + issuer.getAddress().getPort() + "/token"
+            };
+            assertThatThrownBy(() -> registry.writer(new AvroSerializer<>()).serialize("t", ORDER))
+                    .isInstanceOf(AuthenticationException.class);
+            assertThat(Prefixes.id(
+                            registry.writer(new AvroSerializer<>(), login).serialize("t", ORDER)))
+                    .isEqualTo(1);
+        } finally {
+            issuer.stop(0);
         }
     }
 

@@ -1,0 +1,88 @@
+package dev.tidemark.serde;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.Message;
+import dev.tidemark.language.Incompatibility;
+import dev.tidemark.language.ParsedSchema.Strictness;
+import dev.tidemark.protobuf.MessageIndexes;
+import dev.tidemark.protobuf.ProtobufDocument;
+import dev.tidemark.registry.client.RemoteSchema.Reference;
+import java.util.List;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** The state and write logic of a {@link ProtobufSerializer}, created when it is configured. */
+final class ProtobufWriting {
+    private final SchemaCache<ProtobufDocument> schemas;
+    private final PinnedSchema pinning;
+    private final WireFormat wire;
+    private final boolean skipKnownTypes;
+    private final boolean qualifyReferences;
+    private final Memo<Shape, byte[]> frames = new Memo<>();
+    private final Memo<FileDescriptor, Reference> imports = new Memo<>();
+
+    private record Shape(
+            String topic, Descriptor type, @Nullable FetchedSchema pinned) {}
+
+    ProtobufWriting(SerdeConfig config) {
+        schemas = ProtobufSchemas.cache(config);
+        pinning = new PinnedSchema(config, schemas);
+        wire = new WireFormat(config);
+        skipKnownTypes = config.flag("skip.known.types", true);
+        qualifyReferences = config.choice(
+                        "reference.subject.name.strategy",
+                        "io.confluent.kafka.serializers.subject.",
+                        "ReferenceSubjectNameStrategy",
+                        "default",
+                        "qualified")
+                .equals("qualified");
+    }
+
+    byte[] write(String topic, @Nullable Headers headers, Message value) {
+        if (!value.isInitialized()) {
+            throw new IllegalArgumentException("it lacks the required fields " + value.getInitializationErrorString());
+        }
+        Descriptor type = value.getDescriptorForType();
+        byte[] frame = frames.get(new Shape(topic, type, pinning.find(topic, type.getFullName())), this::frame);
+        byte[] payload = value.toByteArray();
+        return wire.write(topic, headers, frame, payload, payload.length);
+    }
+
+    private byte[] frame(Shape shape) {
+        FileDescriptor own = shape.type().getFile();
+        FetchedSchema schema = shape.pinned();
+        if (schema == null) {
+            String subject = schemas.subject(shape.topic(), shape.type().getFullName());
+            schema = schemas.own(subject, ProtobufDocument.of(own).text(), references(own));
+        }
+        // Readers count in the registered schema, whose types may stand in another order than those of the value's own.
+        ProtobufDocument registered = schemas.parsed(schema);
+        Descriptor type = ProtobufSchemas.namesake(shape.type(), schema, registered.descriptor());
+        if (shape.pinned() != null && pinning.isStrict()) {
+            List<Incompatibility> obstacles = registered.cannotRead(ProtobufDocument.of(own), Strictness.STRICT, null);
+            if (!obstacles.isEmpty()) {
+                throw new SerializationException(
+                        "Schema " + schema.id() + " cannot read what " + own.getName() + " allows: " + obstacles);
+            }
+        }
+        return wire.frame(shape.topic(), schema, MessageIndexes.of(type));
+    }
+
+    private List<Reference> references(FileDescriptor file) {
+        return file.getDependencies().stream()
+                .filter(imported -> !(skipKnownTypes && ProtobufDocument.isBuiltIn(imported.getName())))
+                .map(imported -> imports.get(imported, this::reference))
+                .toList();
+    }
+
+    private Reference reference(FileDescriptor imported) {
+        String name = imported.getName();
+        String subject = qualifyReferences ? name.replaceFirst("\\.proto$", "").replace('/', '.') : name;
+        return new Reference(
+                name,
+                subject,
+                schemas.versionOf(subject, ProtobufDocument.of(imported).text(), references(imported)));
+    }
+}
