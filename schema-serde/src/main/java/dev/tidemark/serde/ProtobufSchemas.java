@@ -66,7 +66,7 @@ final class ProtobufSchemas {
         String name = GeneratorNames.getBytecodeClassName(type);
         try {
             return prototype(SerdeConfig.load(name));
-        } catch (IllegalArgumentException | SettingException e) {
+        } catch (IllegalArgumentException e) {
             // Not a SerializationException, on which handlers skip the message: the application lacks the class.
             throw new KafkaException(
                     "derive.type found no generated class " + JsonText.printable(name) + " for " + type.getFullName()
