@@ -54,6 +54,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>schema-protobuf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>server</artifactId>
     </dependency>
     <dependency>
@@ -137,6 +141,7 @@
                 <include>dev.tidemark:schema-upcast</include>
                 <include>com.fasterxml.jackson.core:jackson-databind</include>
                 <include>dev.tidemark:schema-serde</include>
+                <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:server</include>
                 <include>org.apache.avro:avro</include>
                 <include>org.openjdk.jmh:jmh-core</include>
