@@ -6,9 +6,9 @@ import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.RemoteVersion;
 import dev.tidemark.registry.client.SchemaId;
 import dev.tidemark.text.JsonText;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -169,6 +169,9 @@ final class SchemaCache<S> {
             }
             schema = known.schema();
             LOG.log(System.Logger.Level.WARNING, e.getMessage() + "; going on with schema " + schema.id());
+        } catch (SerializationException e) {
+            // Metadata that no version has is a fault of the settings, for which no handler should skip messages.
+            throw latestMetadata.isEmpty() ? e : new KafkaException(e.getMessage(), e.getCause());
         }
         latest.put(subject, new Latest(schema, ticker.getAsLong()));
         return schema;
@@ -188,13 +191,11 @@ final class SchemaCache<S> {
     /** A version's migration rules lead to it from the version before, and back. */
     private Route withoutMigrations(Route route) {
         String subject = route.subject();
-        Optional<RemoteVersion> writer =
-                client.lookUpWithDeleted(subject, route.writer().remote());
-        Optional<RemoteVersion> reader =
-                client.lookUpWithDeleted(subject, route.reader().remote());
-        if (writer.isPresent() && reader.isPresent()) {
-            int from = writer.get().version();
-            int to = reader.get().version();
+        List<Integer> writer = client.versionsOf(subject, route.writer().id());
+        List<Integer> reader = client.versionsOf(subject, route.reader().id());
+        if (!writer.isEmpty() && !reader.isEmpty()) {
+            int from = Collections.max(writer);
+            int to = Collections.max(reader);
             for (int number : client.versions(subject, true)) {
                 if (number > Math.min(from, to) && number <= Math.max(from, to)) {
                     RemoteVersion step = client.version(subject, number, true);

@@ -59,16 +59,7 @@ final class UpcastPlanner {
         return versions.get(
                 new Key(subject, id),
                 unused -> SchemaCache.ask(
-                        "Cannot get the versions of schema " + id,
-                        () -> numberOf(subject, id)
-                                .map(number -> client.versionsOf(subject, number))
-                                .orElse(List.of())));
-    }
-
-    private Optional<Integer> numberOf(String subject, SchemaId id) {
-        return id instanceof SchemaId.Numeric numeric
-                ? Optional.of(numeric.number())
-                : client.lookUpWithDeleted(subject, client.schema(id, subject)).map(RemoteVersion::id);
+                        "Cannot get the versions of schema " + id, () -> client.versionsOf(subject, id)));
     }
 
     UpcastPlan plan(String subject, SchemaId id) {

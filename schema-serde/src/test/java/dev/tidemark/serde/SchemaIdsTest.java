@@ -197,6 +197,7 @@ class SchemaIdsTest {
                 .isEqualTo(record(versions.get(2), 7.0));
         assertThatThrownBy(() ->
                         SHARED.writer(new AvroSerializer<>(), key, "major=3").serialize(topic, 1))
+                .isExactlyInstanceOf(KafkaException.class)
                 .hasMessageContaining("with the metadata {major=3}");
         assertThatThrownBy(() -> SHARED.writer(new AvroSerializer<>(), key, "major"))
                 .hasMessageContaining("KEY=VALUE");

@@ -105,7 +105,15 @@ public final class RegistryClient {
     }
 
     /** Returns the numbers of the subject's versions that have this schema id, soft-deleted ones included. */
-    public List<Integer> versionsOf(String subject, int id) {
+    public List<Integer> versionsOf(String subject, SchemaId id) {
+        if (id instanceof SchemaId.Guid) {
+            // The registry lists versions by numeric id only, which a look-up of the schema gives.
+            JsonObject body = Messages.of(schema(id, subject));
+            String path = "/subjects/" + step(subject) + "?deleted=true";
+            return ifFound(() -> transport.send("POST", path, body, Messages::id))
+                    .map(number -> versionsOf(subject, SchemaId.of(number)))
+                    .orElse(List.of());
+        }
         // The answer qualifies a subject that the client's address has put in a context.
         return all("/schemas/ids/" + id + "/versions?deleted=true&subject=" + encode(subject), Messages::use).stream()
                 .filter(use ->
@@ -128,12 +136,6 @@ public final class RegistryClient {
     /** Returns the subject's version that has this schema. */
     public Optional<RemoteVersion> lookUp(String subject, RemoteSchema schema, boolean normalize) {
         String path = "/subjects/" + step(subject) + (normalize ? "?normalize=true" : "");
-        return ifFound(() -> transport.send("POST", path, Messages.of(schema), Messages::version));
-    }
-
-    /** Returns the subject's version that has this schema, even a soft-deleted one. */
-    public Optional<RemoteVersion> lookUpWithDeleted(String subject, RemoteSchema schema) {
-        String path = "/subjects/" + step(subject) + "?deleted=true";
         return ifFound(() -> transport.send("POST", path, Messages.of(schema), Messages::version));
     }
 
