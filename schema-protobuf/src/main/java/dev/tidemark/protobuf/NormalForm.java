@@ -93,8 +93,7 @@ final class NormalForm {
         return sorted(types, comparing(EnumDescriptorProto::getName)).stream()
                 .map(type -> type.toBuilder()
                         .clearReservedRange()
-                        .addAllReservedRange(
-                                sorted(type.getReservedRangeList(), comparing(EnumReservedRange::getStart)))
+                        .addAllReservedRange(sorted(type.getReservedRangeList(), comparing(EnumReservedRange::getStart)))
                         .clearReservedName()
                         .addAllReservedName(sorted(type.getReservedNameList(), Comparator.naturalOrder()))
                         .build())
