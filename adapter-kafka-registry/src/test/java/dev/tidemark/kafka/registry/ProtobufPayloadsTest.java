@@ -99,7 +99,7 @@ class ProtobufPayloadsTest {
     }
 
     private static byte[] nested(int depth) {
-        ByteString payload = ByteString.EMPTY;
+        ByteString payload = ByteString.copyFrom(new byte[] {0x0a, 0});
         for (int i = 0; i < depth; i++) {
             payload = BytesValue.of(payload).toByteString();
         }
