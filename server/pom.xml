@@ -40,6 +40,10 @@
       <artifactId>schema-protobuf</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>adapter-files</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
     </dependency>
@@ -100,6 +104,7 @@
           <rules>
             <bannedDependencies>
               <includes>
+                <include>dev.tidemark:adapter-files</include>
                 <include>dev.tidemark:schema-avro</include>
                 <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:schema-core</include>
