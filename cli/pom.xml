@@ -112,6 +112,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>adapter-kafka-registry</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>schema-registry</artifactId>
     </dependency>
     <dependency>
@@ -204,6 +208,7 @@
                 <include>dev.tidemark:adapter-files</include>
                 <include>dev.tidemark:schema-crawler</include>
                 <include>dev.tidemark:adapter-kafka-consumer</include>
+                <include>dev.tidemark:adapter-kafka-registry</include>
                 <include>dev.tidemark:schema-registry</include>
                 <include>dev.tidemark:server</include>
                 <include>dev.tidemark:schema-serde</include>
