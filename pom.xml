@@ -83,6 +83,7 @@
     <junit.version>6.1.3</junit.version>
     <jose4j.version>0.9.6</jose4j.version>
     <kafka.version>4.4.0</kafka.version>
+    <kotlin.version>2.2.20</kotlin.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <parquet.version>1.17.1</parquet.version>
@@ -372,6 +373,12 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>${assertj.version}</version>
+      </dependency>
+      <!-- Javalin's version. Wire asks for an older one, which would win wherever it is declared first. -->
+      <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-stdlib</artifactId>
+        <version>${kotlin.version}</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

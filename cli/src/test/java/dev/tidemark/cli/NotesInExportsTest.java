@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class NotesInExportsTest {
-    private static final List<String> FORMATS = List.of("json-schema", "avro", "hive", "spark");
+    private static final List<String> FORMATS = List.of("json-schema", "avro", "protobuf", "hive", "spark");
     private static final String AWKWARD = "a \"b\" \\ \n\0\u001b[2J\u009b\u2028\ud800 日本";
 
     @TempDir

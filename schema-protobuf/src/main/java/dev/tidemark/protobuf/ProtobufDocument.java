@@ -5,6 +5,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.tidemark.language.EditedPaths;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.language.ParsedSchema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.Failures;
 import dev.tidemark.text.JsonText;
 import java.util.Base64;
@@ -60,6 +61,10 @@ public final class ProtobufDocument implements ParsedSchema {
         } catch (RuntimeException e) {
             // protobuf-java trusts its descriptors, and answers some broken ones with exceptions of other kinds.
             throw new IllegalArgumentException("Cannot read the Protobuf schema: " + brief(Failures.describe(e)), e);
+        } catch (LinkageError e) {
+            throw new IllegalStateException(
+                    "Reading Protobuf schemas needs protobuf-java 4.36 or later. Spark, Hive and Hadoop bring older ones; put the newer first on the class path",
+                    e);
         }
     }
 
@@ -118,6 +123,11 @@ public final class ProtobufDocument implements ParsedSchema {
     @Override
     public Structure structure(Role role) {
         return ProtobufImport.of(descriptor()).structure();
+    }
+
+    @Override
+    public Map<SchemaPath, String> declaredTypes() {
+        return ProtobufImport.of(descriptor()).declaredTypes();
     }
 
     /** The text is read back, so that a schema is never stored as one that differs from it. */

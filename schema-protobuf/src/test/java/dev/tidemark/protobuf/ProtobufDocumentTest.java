@@ -189,6 +189,14 @@ class ProtobufDocumentTest {
     }
 
     @Test
+    void theDeclaredTypesShowNumbersEnumsAndOneofs() {
+        assertThat(ProtobufDocument.parse(
+                                PROTO3 + "enum E { A = 0; B = 3; } message M { oneof o { E e = 4; } }", Map.of())
+                        .declaredTypes())
+                .isEqualTo(Map.of(SchemaPath.parse("$.e"), "E {A = 0, B = 3} = 4, in oneof o"));
+    }
+
+    @Test
     void theStructureIsThatOfTheMessageWhichNoOtherHolds() {
         Structure structure = ProtobufDocument.parse(PROTO3 + """
                 import "google/protobuf/wrappers.proto";

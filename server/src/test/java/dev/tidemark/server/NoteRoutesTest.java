@@ -59,7 +59,7 @@ class NoteRoutesTest {
     @Test
     void exportsCarryTheNotes() {
         served.call("PUT" + ID, "{'description':'The key'}");
-        for (String format : List.of("json-schema", "avro", "spark")) {
+        for (String format : List.of("json-schema", "avro", "protobuf", "spark")) {
             assertThat(served.call("GET /api/v1/topics/a%2Fb/schema?format=" + format)
                             .body())
                     .contains("The key");

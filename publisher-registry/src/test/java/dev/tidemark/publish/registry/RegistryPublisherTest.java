@@ -85,7 +85,14 @@ class RegistryPublisherTest extends PublisherContract {
     }
 
     @ParameterizedTest
-    @CsvSource({"true, json-schema", "false, json-schema", "true, avro", "false, avro"})
+    @CsvSource({
+        "true, json-schema",
+        "false, json-schema",
+        "true, avro",
+        "false, avro",
+        "true, protobuf",
+        "false, protobuf"
+    })
     void eachVersionOfAGrowingSchemaIsRegistered(boolean remote, String format) {
         String topic = "growing-" + format + remote;
         Settings settings = (remote ? REMOTE : Settings.defaults())
