@@ -1,14 +1,13 @@
 package dev.tidemark.serde;
 
 import static dev.tidemark.serde.LiveRegistry.SHARED;
+import static dev.tidemark.serde.LiveRegistry.json;
 import static dev.tidemark.serde.LiveRegistry.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.tidemark.registry.CompatibilityLevel;
-import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.RemoteVersion;
@@ -23,7 +22,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.avro.generic.GenericRecord;
@@ -137,7 +135,7 @@ class RegistryAccessTest {
             assertThatThrownBy(() -> registry.reader(new AvroDeserializer<>(), Arrays.copyOf(reading, 4))
                             .deserialize("t", message))
                     .isInstanceOf(AuthenticationException.class);
-            assertThatThrownBy(() -> registry.client().globalConfig()).hasMessageContaining("failed in TLS");
+            assertThatThrownBy(() -> registry.client().schema(1)).hasMessageContaining("failed in TLS");
         }
     }
 
@@ -173,24 +171,26 @@ class RegistryAccessTest {
     }
 
     @Test
-    void theClientSeesDeletedEntriesAndLevels() {
+    void theClientSeesDeletedVersionsWithTheirMetadataAndRules() {
         RegistryClient client = SHARED.client();
         String subject = "a b/c+é";
-        int id = client.register(subject, RemoteSchema.avro("\"int\""), false);
-        assertThat(Optional.ofNullable(client.config(subject).level())).isEmpty();
-
+        RemoteSchema sent = RemoteSchema.avro("\"int\"")
+                .withMetadata(json("{'properties':{'owner':'é'}}"))
+                .withRuleSet(json("{'domainRules':[{'name':'r','kind':'CONDITION','mode':'WRITE','type':'CEL'}]}"));
+        int id = client.register(subject, sent, false);
         SHARED.server.registry().deleteSubject(subject, false);
-        assertThat(client.subjects(false)).doesNotContain(subject);
-        assertThat(client.subjects(true)).contains(subject);
-        assertThat(client.versions(subject, true)).containsExactly(1);
-        assertThat(client.version(subject, 1, true))
-                .isEqualTo(new RemoteVersion(subject, 1, id, RemoteSchema.avro("\"int\"")));
-        SHARED.server.registry().configure(subject, new SubjectConfig(CompatibilityLevel.FULL, null));
-        client.setJsonRule(subject, "tolerant");
 
-        assertThat(List.of(Optional.ofNullable(client.config(subject).level()), client.jsonRule(subject)))
-                .map(Optional::orElseThrow)
-                .containsExactly("FULL", "tolerant");
-        assertThat(client.globalConfig().level()).isEqualTo("BACKWARD");
+        assertThat(client.versions(subject, true)).containsExactly(1);
+        RemoteVersion found = client.version(subject, 1, true);
+        assertThat(found).extracting(RemoteVersion::subject, RemoteVersion::id).containsExactly(subject, id);
+        assertThat(found.schema().metadata()).isEqualTo(sent.metadata());
+        assertThat(found.schema().ruleSet()).contains(json("'type':'CEL'"));
+        SchemaId guid = SchemaId.of(found.schema().guid());
+        assertThat(client.schema(guid, null)).isEqualTo(found.schema());
+        assertThat(client.versionsOf(subject, guid)).containsExactly(1);
+        assertThat(client.versionsOf("another", guid)).isEmpty();
+
+        client.setJsonRule(subject, "tolerant");
+        assertThat(client.jsonRule(subject)).contains("tolerant");
     }
 }

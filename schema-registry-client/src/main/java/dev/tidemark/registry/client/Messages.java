@@ -3,10 +3,8 @@ package dev.tidemark.registry.client;
 import dev.tidemark.json.JsonCursor;
 import dev.tidemark.json.JsonObject;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
@@ -15,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes the registry protocol's JSON. Unknown members are ignored, as each registry adds its own. */
 final class Messages {
     private static final int MOST_DEPTH = 32;
-
-    /** Maps each value of Confluent's {@code compatibilityPolicy} to Tidemark's {@code jsonRule}. */
-    private static final Map<String, String> JSON_RULES = Map.of("STRICT", "strict", "LENIENT", "tolerant");
 
     private Messages() {}
 
@@ -123,29 +118,6 @@ final class Messages {
             }
         });
         return texts;
-    }
-
-    static RemoteConfig config(JsonCursor json) {
-        Members members = Members.read(json);
-        Map<String, String> others = new LinkedHashMap<>();
-        for (Object key : members.values().keySet()) {
-            String value = members.filled(key.toString());
-            if (value != null) {
-                others.put(key.toString(), value);
-            }
-        }
-        others.remove("compatibilityLevel");
-        others.remove("jsonRule");
-        String policy = members.findText("compatibilityPolicy");
-        String sameAsPolicy = policy == null ? null : JSON_RULES.get(policy.toUpperCase(Locale.ROOT));
-        if (sameAsPolicy != null) {
-            others.remove("compatibilityPolicy");
-        }
-        String rule = members.findText("jsonRule");
-        return new RemoteConfig(
-                members.findText("compatibilityLevel"),
-                rule == null ? sameAsPolicy : rule,
-                Collections.unmodifiableMap(others));
     }
 
     static <T> List<T> list(JsonCursor json, Function<JsonCursor, T> item) {

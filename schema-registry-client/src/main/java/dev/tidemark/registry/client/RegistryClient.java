@@ -49,35 +49,18 @@ public final class RegistryClient {
         return new RegistryClient(new Transport(settings, System::nanoTime));
     }
 
-    /** Returns the subjects, including the soft-deleted ones if {@code deleted} is true. */
-    public List<String> subjects(boolean deleted) {
-        return all("/subjects?deleted=" + deleted, JsonCursor::text);
-    }
-
-    /** Returns the names of the contexts, such as {@code .} and {@code .sales}, or none if the registry lacks them. */
-    public List<String> contexts() {
-        try {
-            return all("/contexts", JsonCursor::text);
-        } catch (RegistryClientException e) {
-            if (e.status() == 404) {
-                return List.of();
-            }
-            throw e;
-        }
-    }
-
     public List<Integer> versions(String subject, boolean deleted) {
-        return all("/subjects/" + step(subject) + "/versions?deleted=" + deleted, JsonCursor::intValue);
+        return list("/subjects/" + encodeSubject(subject) + "/versions?deleted=" + deleted, JsonCursor::intValue);
     }
 
     public RemoteVersion version(String subject, int version, boolean deleted) {
         return transport.get(
-                "/subjects/" + step(subject) + "/versions/" + version + (deleted ? "?deleted=true" : ""),
+                "/subjects/" + encodeSubject(subject) + "/versions/" + version + (deleted ? "?deleted=true" : ""),
                 Messages::version);
     }
 
     public RemoteVersion latest(String subject) {
-        return transport.get("/subjects/" + step(subject) + "/versions/latest", Messages::version);
+        return transport.get("/subjects/" + encodeSubject(subject) + "/versions/latest", Messages::version);
     }
 
     public RemoteSchema schema(int id) {
@@ -99,7 +82,7 @@ public final class RegistryClient {
 
     /** Returns the subject's latest version whose metadata has all these properties, even a soft-deleted one. */
     public RemoteVersion latestWithMetadata(String subject, Map<String, String> properties) {
-        StringBuilder path = new StringBuilder("/subjects/" + step(subject) + "/metadata?deleted=true");
+        StringBuilder path = new StringBuilder("/subjects/" + encodeSubject(subject) + "/metadata?deleted=true");
         properties.forEach((key, value) -> path.append("&key=" + encode(key) + "&value=" + encode(value)));
         return transport.get(path.toString(), Messages::version);
     }
@@ -109,7 +92,7 @@ public final class RegistryClient {
         Set<SchemaId> ids = new HashSet<>();
         // To a registry without contexts, their wildcard is a prefix that no subject has.
         for (String query : List.of("", "&subjectPrefix=" + encode(":*:"))) {
-            for (RemoteVersion version : all("/schemas?deleted=true" + query, Messages::version)) {
+            for (RemoteVersion version : list("/schemas?deleted=true" + query, Messages::version)) {
                 ids.add(SchemaId.of(version.id()));
                 Optional.ofNullable(version.schema().guid()).map(SchemaId::of).ifPresent(ids::add);
             }
@@ -122,13 +105,13 @@ public final class RegistryClient {
         if (id instanceof SchemaId.Guid) {
             // The registry lists versions by numeric id only, which a look-up of the schema gives.
             JsonObject body = Messages.of(schema(id, subject));
-            String path = "/subjects/" + step(subject) + "?deleted=true";
+            String path = "/subjects/" + encodeSubject(subject) + "?deleted=true";
             return ifFound(() -> transport.send("POST", path, body, Messages::id))
                     .map(number -> versionsOf(subject, SchemaId.of(number)))
                     .orElse(List.of());
         }
         // The answer qualifies a subject that the client's address has put in a context.
-        return all("/schemas/ids/" + id + "/versions?deleted=true&subject=" + encode(subject), Messages::use).stream()
+        return list("/schemas/ids/" + id + "/versions?deleted=true&subject=" + encode(subject), Messages::use).stream()
                 .filter(use ->
                         use.getKey().equals(subject) || use.getKey().equals(Messages.contextOf(use.getKey()) + subject))
                 .map(Map.Entry::getValue)
@@ -137,48 +120,30 @@ public final class RegistryClient {
 
     /** Returns the text of a subject's latest upcaster chain. Only Tidemark's registry has them. */
     public String latestChain(String subject) {
-        return needed("/subjects/" + step(subject) + "/chains/latest", "chain");
+        return needed("/subjects/" + encodeSubject(subject) + "/chains/latest", "chain");
     }
 
     /** Adds a version to the subject unless it has this schema already, and returns the schema's id. */
     public int register(String subject, RemoteSchema schema, boolean normalize) {
-        String path = "/subjects/" + step(subject) + "/versions" + (normalize ? "?normalize=true" : "");
+        String path = "/subjects/" + encodeSubject(subject) + "/versions" + (normalize ? "?normalize=true" : "");
         return transport.send("POST", path, Messages.of(schema), Messages::id);
     }
 
     /** Returns the subject's version that has this schema. */
     public Optional<RemoteVersion> lookUp(String subject, RemoteSchema schema, boolean normalize) {
-        String path = "/subjects/" + step(subject) + (normalize ? "?normalize=true" : "");
+        String path = "/subjects/" + encodeSubject(subject) + (normalize ? "?normalize=true" : "");
         return ifFound(() -> transport.send("POST", path, Messages.of(schema), Messages::version));
-    }
-
-    /** Returns the mode that is set on the subject itself, such as {@code READONLY}. */
-    public Optional<String> mode(String subject) {
-        return member("/mode/" + step(subject), "mode");
-    }
-
-    /** Returns the config that is set on the subject itself, without the global defaults. */
-    public RemoteConfig config(String subject) {
-        return ifFound(() -> transport.get("/config/" + step(subject), Messages::config))
-                .orElse(new RemoteConfig(null, null, Map.of()));
-    }
-
-    public RemoteConfig globalConfig() {
-        return transport.get("/config", json -> {
-            RemoteConfig config = Messages.config(json);
-            json.needed(config.level(), "compatibilityLevel");
-            return config;
-        });
     }
 
     /** Returns the JSON Schema compatibility rule in force for a subject, or empty if none was set explicitly. */
     public Optional<String> jsonRule(String subject) {
-        return member("/config/" + step(subject) + "?defaultToGlobal=true", "jsonRule");
+        return member("/config/" + encodeSubject(subject) + "?defaultToGlobal=true", "jsonRule");
     }
 
     /** Sets a subject's rule for JSON Schemas, {@code strict} or {@code tolerant}. Only Tidemark's registry has them. */
     public void setJsonRule(String subject, String rule) {
-        transport.send("PUT", "/config/" + step(subject), new JsonObject().text("jsonRule", rule), Messages::texts);
+        transport.send(
+                "PUT", "/config/" + encodeSubject(subject), new JsonObject().text("jsonRule", rule), Messages::texts);
     }
 
     /**
@@ -228,7 +193,13 @@ public final class RegistryClient {
         return transport.get(path, json -> json.needed(Messages.texts(json).get(key), key));
     }
 
-    private <T> List<T> all(String path, Function<JsonCursor, T> item) {
+    /** Reads the answer of a route that has no method here. */
+    public <T> T get(String pathAndQuery, Function<JsonCursor, T> reader) {
+        return transport.get(pathAndQuery, reader);
+    }
+
+    /** Reads all pages of a list. */
+    public <T> List<T> list(String path, Function<JsonCursor, T> item) {
         List<T> page = transport.get(path, json -> Messages.list(json, item));
         Set<T> items = new LinkedHashSet<>();
         while (items.addAll(page) && page.size() >= SHORTEST_PAGE) {
@@ -251,7 +222,8 @@ public final class RegistryClient {
         }
     }
 
-    private static String step(String subject) {
+    /** Returns a subject's name as a part of a path or a query. */
+    public static String encodeSubject(String subject) {
         if (subject.matches("\\.{0,2}") || !UTF_8.newEncoder().canEncode(subject)) {
             throw new RegistryClientException(
                     "The subject " + JsonText.quote(subject) + " cannot be written in an address", 422, 0);
@@ -261,20 +233,5 @@ public final class RegistryClient {
 
     private static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
-    }
-
-    /** Reads the answer of a route that has no method here. */
-    public <T> T get(String pathAndQuery, Function<JsonCursor, T> reader) {
-        return transport.get(pathAndQuery, reader);
-    }
-
-    /** Reads all pages of a list that has no method here. */
-    public <T> List<T> list(String pathAndQuery, Function<JsonCursor, T> item) {
-        return all(pathAndQuery, item);
-    }
-
-    /** Returns a subject's name as a part of a path or a query. */
-    public static String encodeSubject(String subject) {
-        return step(subject);
     }
 }

@@ -2,7 +2,6 @@ package dev.tidemark.registry.client;
 
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,12 +51,5 @@ public record RemoteSchema(
 
     public RemoteSchema withRuleSet(String json) {
         return new RemoteSchema(type, text, references, metadata, json, null, context);
-    }
-
-    /** Returns which of {@code metadata} and {@code ruleSet} the schema has. */
-    public List<String> extras() {
-        return Stream.of(metadata == null ? "" : "metadata", ruleSet == null ? "" : "ruleSet")
-                .filter(name -> !name.isEmpty())
-                .toList();
     }
 }

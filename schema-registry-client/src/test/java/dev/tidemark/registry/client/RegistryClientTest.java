@@ -62,8 +62,8 @@ class RegistryClientTest {
         handler =
                 exchange -> answer(exchange, exchange.getRequestURI().getPath().startsWith("/down") ? 503 : 200, "[]");
         RegistryClient client = client(url() + "/down, " + url() + "/up");
-        client.subjects(false);
-        client.subjects(false);
+        client.versions("s", false);
+        client.versions("s", false);
         assertThat(requests).extracting(path -> path.split("/", -1)[1]).containsExactly("down", "up", "up");
     }
 
@@ -89,9 +89,9 @@ class RegistryClientTest {
                 401,
                 "{\"message\":\"\\u001b[2J s3@cret "
                         + exchange.getRequestHeaders().getFirst("Authorization") + "\"}");
-        assertThatThrownBy(() -> client(url().replace("//", "//ann:s3%40cret@")).globalConfig())
+        assertThatThrownBy(() -> client(url().replace("//", "//ann:s3%40cret@")).schema(1))
                 .hasMessage("The registry at " + url()
-                        + " answered 401 to GET /config: \"\\u001b[2J [hidden] Basic [hidden]\"");
+                        + " answered 401 to GET /schemas/ids/1: \"\\u001b[2J [hidden] Basic [hidden]\"");
     }
 
     @ParameterizedTest
@@ -107,7 +107,8 @@ class RegistryClientTest {
     @Test
     void anotherKindOfServerIsNotTakenForAnEmptyRegistry() {
         handler = exchange -> answer(exchange, 404, "<html>");
-        assertThatThrownBy(() -> client(url()).config("s")).hasMessageEndingWith("answered 404 to GET /config/s");
+        assertThatThrownBy(() -> client(url()).jsonRule("s"))
+                .hasMessageEndingWith("answered 404 to GET /config/s?defaultToGlobal=true");
         handler = exchange -> answer(exchange, 200, "<html>");
         assertThatThrownBy(() -> client(url()).schema(1)).hasMessageContaining("not a schema registry's");
     }
