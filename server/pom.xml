@@ -36,6 +36,14 @@
       <artifactId>schema-avro</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>schema-protobuf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>adapter-files</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
     </dependency>
@@ -96,7 +104,9 @@
           <rules>
             <bannedDependencies>
               <includes>
+                <include>dev.tidemark:adapter-files</include>
                 <include>dev.tidemark:schema-avro</include>
+                <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:schema-core</include>
                 <include>dev.tidemark:schema-filesystem</include>
                 <include>dev.tidemark:schema-json</include>

@@ -28,6 +28,7 @@ final class ScannerSlot {
     private record Topic(
             RecordRouter router,
             MessageReader reader,
+            @Nullable DecodingReader decoding,
             @Nullable ActivityRecorder recorder,
             @Nullable RecordCollector collector,
             Map<TopicPartition, Long> bytesLeft) {}
@@ -39,10 +40,12 @@ final class ScannerSlot {
     private final Charset charset;
     private final SplitTopics splits;
     private final @Nullable RecordTap tap;
+    private final @Nullable MessageDecoder decoder;
     private final @Nullable Settings alerts;
     private final @Nullable Map<TopicPartition, CatchUp> catchUps;
     private final Map<Stream, Topic> topics = new HashMap<>();
     private final Map<Stream, ReadTally> uncut = new LinkedHashMap<>();
+    private final SchemaHeaderNotice undecoded = new SchemaHeaderNotice();
     private final MessageEnvelope envelope = new MessageEnvelope();
 
     /** Makes a slot, which collects records for a sink unless {@code catchUps} is null. */
@@ -51,6 +54,7 @@ final class ScannerSlot {
             Charset charset,
             SplitTopics splits,
             @Nullable RecordTap tap,
+            @Nullable MessageDecoder decoder,
             @Nullable Settings alerts,
             @Nullable Map<TopicPartition, CatchUp> catchUps) {
         this.catchUps = catchUps;
@@ -59,6 +63,7 @@ final class ScannerSlot {
         this.charset = charset;
         this.splits = splits;
         this.tap = tap;
+        this.decoder = decoder;
     }
 
     /**
@@ -72,15 +77,15 @@ final class ScannerSlot {
             int start = 0;
             while (start < records.size()) {
                 long offset = records.get(start).offset();
-                int end = start + 1;
+                int end = catchUp.isOverAt(offset) ? records.size() : start + 1;
                 while (end < records.size()
                         && !catchUp.isOverAt(records.get(end).offset())) {
                     end++;
                 }
-                end = catchUp.isOverAt(offset) ? records.size() : end;
                 Stream stream = new Stream(partition.topic(), offset >= catchUp.countedTo());
-                expect(topics.computeIfAbsent(stream, this::newTopic), partition, polled.bytesLeft(partition, offset));
-                ReadTally tally = read(stream, offset >= catchUp.keptTo(), partition, records.subList(start, end));
+                Topic topic = topics.computeIfAbsent(stream, this::newTopic);
+                expect(topic, partition, polled.bytesLeft(partition, offset));
+                ReadTally tally = read(topic, offset >= catchUp.keptTo(), partition, records.subList(start, end));
                 uncut.computeIfAbsent(stream, unused -> new ReadTally()).add(tally);
                 all.add(tally);
                 start = end;
@@ -101,11 +106,7 @@ final class ScannerSlot {
     }
 
     private ReadTally read(
-            Stream stream,
-            boolean kept,
-            TopicPartition partition,
-            List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
-        Topic topic = topics.computeIfAbsent(stream, this::newTopic);
+            Topic topic, boolean kept, TopicPartition partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
         if (topic.collector() != null) {
             topic.collector().restart(kept);
         }
@@ -115,7 +116,7 @@ final class ScannerSlot {
             envelope.moveTo(record);
             if (value == null) {
                 topic.reader().tombstone(source);
-            } else {
+            } else if (topic.decoding() == null || !topic.decoding().read(record, source)) {
                 if (tap != null && !tap.message(value, envelope, source.place(record.offset(), 0))) {
                     continue;
                 }
@@ -131,7 +132,11 @@ final class ScannerSlot {
             }
         }
         envelope.moveTo(null);
-        return topic.router().takeTally();
+        ReadTally tally = topic.router().takeTally();
+        if (decoder == null) {
+            undecoded.explain(partition.topic(), records, tally);
+        }
+        return tally;
     }
 
     private Topic newTopic(Stream stream) {
@@ -141,10 +146,13 @@ final class ScannerSlot {
         if (tap != null) {
             router.useTap(tap);
         }
+        ActivityRecorder recorder =
+                alerts == null || !stream.counted() ? null : ActivityRecorder.on(router, alerts, envelope);
         return new Topic(
                 router,
                 new MessageReader(router, charset),
-                alerts == null || !stream.counted() ? null : ActivityRecorder.on(router, alerts, envelope),
+                decoder == null ? null : new DecodingReader(decoder, router, recorder),
+                recorder,
                 catchUps == null ? null : RecordCollector.on(router, envelope),
                 new HashMap<>());
     }

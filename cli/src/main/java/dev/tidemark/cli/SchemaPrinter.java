@@ -10,6 +10,7 @@ import dev.tidemark.jsonschema.JsonSchemaExport;
 import dev.tidemark.note.Note;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.ReadOptions;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.publish.hive.HiveExport;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
@@ -30,12 +31,7 @@ final class SchemaPrinter {
     private final Set<String> tables = new HashSet<>();
 
     void declare(Syntax syntax) {
-        syntax.flag(
-                "--format",
-                "FORMAT",
-                SchemaFormat.class,
-                "One of ${COMPLETION-CANDIDATES} (default: tree).",
-                value -> format = value);
+        syntax.format(format, value -> format = value);
         syntax.toggle("--stats", "Show presence and type shares beside the tree.", value -> stats = value);
         DetectFlag.declare(syntax);
         tableFlags.declare(syntax);
@@ -104,6 +100,7 @@ final class SchemaPrinter {
                         ? JsonSchemaExport.export(schema, notes, profile.get()::format)
                         : JsonSchemaExport.export(schema, notes);
             case AVRO -> AvroExport.export(schema, notes, settings);
+            case PROTOBUF -> ProtobufExport.export(schema, notes, settings);
             case HIVE -> HiveExport.export(schema, topic, notes, storage.get(), settings);
             case SPARK -> SparkExport.export(schema, notes, settings);
         };
@@ -118,6 +115,7 @@ final class SchemaPrinter {
                         .put("schema", new JsonObject.Encoded(text.strip()))
                         .toString();
             case HIVE -> text;
+            case PROTOBUF -> "// " + JsonText.printable(topic) + "\n" + text;
             case TREE, PATHS, SPARK -> "# " + JsonText.printable(topic) + "\n" + text;
         };
     }

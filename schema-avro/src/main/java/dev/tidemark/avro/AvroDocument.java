@@ -4,6 +4,7 @@ import dev.tidemark.language.EditedPaths;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.language.JacksonMessages;
 import dev.tidemark.language.ParsedSchema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.Failures;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -100,5 +101,10 @@ public final class AvroDocument implements ParsedSchema {
     @Override
     public Structure structure(Role role) {
         return new Structure(AvroImport.of(schema, role == Role.READER), List.of());
+    }
+
+    @Override
+    public Map<SchemaPath, String> declaredTypes() {
+        return AvroDeclaredTypes.of(schema, structure(Role.READER).schema());
     }
 }

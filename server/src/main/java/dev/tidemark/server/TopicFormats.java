@@ -9,6 +9,7 @@ import dev.tidemark.jsonschema.JsonSchemaExport;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profile;
+import dev.tidemark.protobuf.ProtobufExport;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.HttpError;
@@ -41,6 +42,7 @@ final class TopicFormats {
         formats.put("json", version -> new Export(SchemaJson.write(version.schema()), List.of()));
         formats.put("json-schema", version -> JsonSchemaExport.export(version.schema(), notes.apply(version)));
         formats.put("avro", version -> AvroExport.export(version.schema(), notes.apply(version), settings));
+        formats.put("protobuf", version -> ProtobufExport.export(version.schema(), notes.apply(version), settings));
         formats.put("tree", version -> new Export(version.schema().toTree(), List.of()));
         formats.put("paths", version -> new Export(counts(version).toPaths(), List.of()));
         formats.put("spark", version -> SparkExport.export(version.schema(), notes.apply(version), settings));

@@ -2,6 +2,7 @@ package dev.tidemark.monitor.internal.detect;
 
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Sample;
+import dev.tidemark.activity.SchemaUses;
 import dev.tidemark.activity.Traffic;
 import dev.tidemark.alert.Alert;
 import dev.tidemark.alert.AlertKind;
@@ -18,13 +19,20 @@ import dev.tidemark.profile.Violations;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
+import dev.tidemark.status.Mute;
+import dev.tidemark.status.PathPeriod;
 import dev.tidemark.status.ProducerSummary;
+import dev.tidemark.status.RateSummary;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The alert detectors of one topic, and its open incidents. They go by the records' own order and time, never by the
@@ -38,8 +46,11 @@ public final class Detectors {
     private final TopicValues values;
     private final StreamDetector stream;
     private final TrafficDetector traffic;
+    private final SchemaUses schemas = new SchemaUses();
     /** Violations of the contract, and producers past the limit. */
     private final RecurringFaults faults = new RecurringFaults();
+
+    private final PathTrends trends = new PathTrends();
 
     private Schema schema = Schema.empty();
     private int version;
@@ -78,6 +89,7 @@ public final class Detectors {
             version = current.number();
             producers.names().forEach(name -> pathsOf(name).keepOnly(schema));
             values.keepOnly(schema);
+            trends.keepOnly(schema);
         }
     }
 
@@ -123,7 +135,7 @@ public final class Detectors {
         Window window = producers.window(producer, counts, records, time, timed, witnesses);
         records = window.after();
         incidents.setRecords(records);
-        pathsOf(producer).add(counts, schema, window);
+        pathsOf(producer).add(counts, schema, window, trends.at(time));
         return window;
     }
 
@@ -186,6 +198,15 @@ public final class Detectors {
         traffic.add(more);
     }
 
+    /** Takes the schemas that records were written with. */
+    public void add(SchemaUses more) {
+        if (!more.isEmpty()) {
+            schemas.add(more, producers::admit);
+            schemas.keepOnly(
+                    Stream.concat(producers.names().stream(), Stream.of("")).collect(Collectors.toSet()));
+        }
+    }
+
     public void follow(Backlog backlog) {
         raise(false);
         traffic.follow(backlog);
@@ -193,7 +214,7 @@ public final class Detectors {
 
     /** Returns whether following a backlog would change anything, though no record has come. */
     public boolean isBehind(Backlog backlog) {
-        return traffic.isBehind(backlog);
+        return traffic.isBehind(backlog) || incidents.hasHeldPast(Instant.ofEpochMilli(backlog.time()));
     }
 
     /** Takes a whole topic's counts after an object has reached a key or path limit and become a map. */
@@ -207,6 +228,11 @@ public final class Detectors {
      */
     public boolean dismiss(int incident, String author) {
         return incidents.dismiss(incident, author);
+    }
+
+    /** Takes a mute, or returns false if its incident is not open and has never been muted. */
+    public boolean mute(Mute mute) {
+        return incidents.mute(mute);
     }
 
     public void numberAfter(int lastAlert) {
@@ -225,12 +251,26 @@ public final class Detectors {
 
     /** Returns who sends what, by name. */
     public List<ProducerSummary> producers() {
-        return ProducerSummaries.of(producers, traffic.senders());
+        return ProducerSummaries.of(producers, traffic.senders(), schemas);
     }
 
     /** Returns the fields that could name the producer, likeliest first. */
     public List<SchemaPath> producerFields(Schema current) {
         return ProducerSummaries.likelyFields(current, values);
+    }
+
+    /** Returns the rate of the stream, or with a name, of a topic that it is split into. */
+    public Optional<RateSummary> rate(String derived) {
+        return traffic.rate(derived);
+    }
+
+    public List<PathPeriod> trend(SchemaPath path) {
+        return trends.of(path);
+    }
+
+    /** Returns the fields that no producer sends any more, each with about when it was last seen. */
+    public Map<SchemaPath, Instant> stoppedFields() {
+        return trends.stopped(options.leastRecords());
     }
 
     public void write(JsonObject document) {
@@ -250,6 +290,8 @@ public final class Detectors {
                 .text("traffic", traffic.write())
                 .text("values", values.write());
         producers.write(document);
+        schemas.write(document);
+        trends.write(document);
     }
 
     public void read(JsonValue document) {
@@ -266,6 +308,8 @@ public final class Detectors {
             traffic.read(PackedValues.of(document.get("traffic")));
             values.read(PackedValues.of(document.get("values")));
             producers.read(document);
+            schemas.read(document);
+            trends.read(document);
         }
         incidents.setRecords(records);
     }

@@ -5,6 +5,7 @@ import dev.tidemark.monitor.internal.pack.PackedValues;
 import dev.tidemark.schema.Kind;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -22,7 +23,7 @@ final class KindHistory {
     /** A bit for each usual kind. None is set while they are being learned. */
     private int usual;
 
-    private static int indexOf(Kind kind) {
+    static int indexOf(Kind kind) {
         return switch (kind) {
             case NULL -> 0;
             case BOOLEAN -> 1;
