@@ -490,8 +490,8 @@
           <version>3.6.1</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <!-- Tests end before the optimising compiler has paid for itself. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</argLine>
+            <!-- Tests end before the optimising compiler has paid for itself. Those of the archive verify bytecode. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
             <systemPropertyVariables>
               <tidemark.root>${maven.multiModuleProjectDirectory}</tidemark.root>
               <maven.home>${maven.home}</maven.home>

@@ -78,8 +78,8 @@ class BundleIT {
     }
 
     private Ended runToEnd(List<String> arguments) throws Exception {
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
+        // Relocating classes can break their bytecode.
+        List<String> command = ChildJvm.quickJava("-XX:+BytecodeVerificationRemote");
         command.addAll(JVM);
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command)

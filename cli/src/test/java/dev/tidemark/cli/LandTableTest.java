@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidemark.testkit.Python;
+import dev.tidemark.testkit.internal.ChildJvm;
 import dev.tidemark.testkit.internal.Corpus;
 import dev.tidemark.testkit.internal.MavenClassPath;
 import dev.tidemark.testkit.internal.TestFiles;
@@ -16,7 +17,6 @@ import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -83,10 +83,8 @@ class LandTableTest {
     void sparkReadsEveryValueOfTheCorpus() throws Exception {
         assumeTrue(Boolean.getBoolean("tidemark.land.spark"), "takes a minute: give -Dtidemark.land.spark=true");
         landCorpus();
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        List<String> command = ChildJvm.quickJava(
                 "-Xmx2g",
-                "-XX:TieredStopAtLevel=1",
                 "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
@@ -94,7 +92,7 @@ class LandTableTest {
                 Files.writeString(folder.resolve("DumpTables.java"), resource("DumpTables.java.txt"))
                         .toString(),
                 warehouse().toString(),
-                folder.resolve("rows").toString()));
+                folder.resolve("rows").toString());
         Stream.of(Corpus.values()).map(LandTableTest::nameOf).forEach(command::add);
         Path log = folder.resolve("spark.log");
         ProcessBuilder spark = new ProcessBuilder(command)

@@ -3,11 +3,11 @@ package dev.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.internal.ChildJvm;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -20,14 +20,8 @@ final class Launched implements AutoCloseable {
     private final Path err;
 
     Launched(Path folder, String heap, Map<String, String> environment, Object... args) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + heap,
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+        List<String> command =
+                ChildJvm.quickJava("-Xmx" + heap, "-cp", System.getProperty("java.class.path"), Main.class.getName());
         Stream.of(args).map(Object::toString).forEach(command::add);
         out = Files.createTempFile(folder, ".out", "");
         err = Files.createTempFile(folder, ".err", "");

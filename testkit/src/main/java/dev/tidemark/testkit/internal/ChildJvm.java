@@ -23,13 +23,6 @@ public final class ChildJvm implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private static final long POLL_MILLIS = 25;
-    private static final List<String> QUICK_START = List.of(
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-XX:+ExitOnOutOfMemoryError",
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-BytecodeVerificationRemote");
 
     private final String name;
     private final Path folder;
@@ -62,12 +55,24 @@ public final class ChildJvm implements AutoCloseable {
         this.classPath = Stream.concat(classPath.stream(), Stream.of(ownClasses()))
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator));
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(QUICK_START);
+        command.addAll(quickJava("-XX:+ExitOnOutOfMemoryError"));
         command.add("-Djava.io.tmpdir=" + folder);
         command.addAll(jvmOptions);
         command.add(Tether.class.getName());
         command.addAll(arguments);
+    }
+
+    /** Returns the command for this Java, set up for a short life, with more arguments. The list can be added to. */
+    public static List<String> quickJava(String... arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote"));
+        command.addAll(List.of(arguments));
+        return command;
     }
 
     /** Returns the test for a server that is ready once it has logged this text. */
