@@ -33,6 +33,9 @@ class LandTableTest {
     private static final Path SHOP = Run.ROOT.resolve("examples/shop");
 
     @TempDir
+    static Path ofCorpus;
+
+    @TempDir
     Path folder;
 
     private Path warehouse() {
@@ -56,10 +59,14 @@ class LandTableTest {
         return corpus.name().toLowerCase(Locale.ROOT);
     }
 
+    /** Moves the test to the folder in which the corpus is landed, once for all readers. */
     private void landCorpus() {
         Python.require();
-        for (Corpus corpus : Corpus.values()) {
-            land(corpus.file(), "--table", "db." + nameOf(corpus)).result();
+        folder = ofCorpus;
+        if (!Files.exists(warehouse())) {
+            for (Corpus corpus : Corpus.values()) {
+                land(corpus.file(), "--table", "db." + nameOf(corpus)).result();
+            }
         }
     }
 
