@@ -146,7 +146,7 @@ record NoteRoutes(SchemaStore store, Consumer<String> onEdit) implements RouteGr
         StringBuilder description = new StringBuilder();
         List<String> owners = new ArrayList<>();
         List<String> tags = new ArrayList<>();
-        Members.forEach(cursor, key -> {
+        cursor.forEachMember(key -> {
             switch (key) {
                 case "description" -> description.replace(0, description.length(), cursor.text());
                 case "owners" -> readTexts(cursor, owners);

@@ -52,7 +52,7 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
 
     private JsonObject paths(Call call) {
         SubjectVersion version = chosen(call);
-        call.caller().requireReferences(() -> registry.referencedSubjects(version.schema()));
+        call.caller().requireReferences(() -> registry.referencedSubjects(version.subject(), version.schema()));
         try {
             DeclaredSchema schema = new SubjectSchemas(registry).read(version);
             return PathRows.of(schema).addTo(new JsonObject().number("version", version.version()));

@@ -12,7 +12,7 @@ import java.util.Optional;
 record SubjectSchemas(SchemaRegistry registry) {
     /** Converts a version's schema, or throws {@link IllegalArgumentException} if the model cannot represent it. */
     DeclaredSchema read(SubjectVersion version) {
-        return DeclaredSchema.of(registry.parsed(version.id()));
+        return DeclaredSchema.of(registry.parsed(version.contextId()));
     }
 
     Optional<DeclaredSchema> find(SubjectVersion version) {

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.json.JsonCursor;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.registry.CompatibilityLevel;
+import dev.tidemark.registry.Contexts;
 import dev.tidemark.registry.Mode;
 import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
+import dev.tidemark.registry.Scope;
 import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Answer;
@@ -24,6 +27,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -68,6 +72,8 @@ class RouteAccessTest {
 
     private final SchemaRegistry registry = served.server.registry();
 
+    private final Map<Integer, String> guids = new HashMap<>();
+
     private static String record(String name, String fields) {
         return ("{'type':'record','name':'" + name + "','fields':[" + fields + "]}").replace('\'', '"');
     }
@@ -84,6 +90,11 @@ class RouteAccessTest {
                 SchemaDefinition.avro(
                         record("Z", "{'name':'zebra_id','type':'R'}"), new SchemaDefinition.Reference("R", OWN, 1)));
         zebra.register("zebra.same", registry.schema(2));
+        zebra.register(":.zebra:team.a", registry.schema(1));
+        zebra.configure("zebra.alias", SubjectConfig.read(JsonCursor.on("{\"alias\":\"team.a\"}"), key -> {}));
+        registry.allVersions("", Scope.ALL).stream()
+                .filter(version -> !Contexts.isQualified(version.subject()))
+                .forEach(version -> guids.put(version.id(), version.guid()));
         Examples.watch(served.store, OWN, "a.json", "{\"id\":1}");
         Examples.watch(served.store, HIDDEN, "zebra.json", "{\"id\":1,\"zebra_id\":1}");
         TopicNotes.of(served.store, HIDDEN)
@@ -91,8 +102,10 @@ class RouteAccessTest {
                 .put(SchemaPath.root(), new Note("zebra id", List.of(), List.of()));
     }
 
-    private static String request(Route route, String name, int id) {
+    private String request(Route route, String name, int id) {
         String path = route.path()
+                .replace("{context}", ":.:")
+                .replace("{guid}", guids.getOrDefault(id, "none"))
                 .replaceAll("\\{(subject|topic)}", name)
                 .replace("{id}", Integer.toString(id))
                 .replace("{version}", "1")
@@ -144,7 +157,10 @@ class RouteAccessTest {
             // A refusal may repeat the name that was asked for, but must not tell whether that exists.
             assertThat(reply.body().replace(reply.status() == 403 ? HIDDEN : "zebra.none", "zebra.none"))
                     .as(request(route, HIDDEN, 1))
-                    .isEqualTo(call(route, "zebra.none", 99, limited).body().replace("Schema 99", "Schema 1"));
+                    .isEqualTo(call(route, "zebra.none", 99, limited)
+                            .body()
+                            .replace("Schema 99", "Schema 1")
+                            .replace("\\\"none\\\"", "\\\"" + guids.get(1) + "\\\""));
             if (reply.status() != 403) {
                 assertThat(reply.body()).as(request(route, HIDDEN, 1)).doesNotContain("zebra");
             }
@@ -186,8 +202,9 @@ class RouteAccessTest {
         assertThat(served.server.routes())
                 .filteredOn(
                         route -> route.writes() && call(route, OWN, 2, writer).status() == 403)
-                .extracting(route -> route.method() + " " + route.path())
-                .containsExactlyInAnyOrder(
+                .extracting(route -> route.method() + " " + route.path().replace("/contexts/{context}", ""))
+                .hasSize(12)
+                .containsOnly(
                         "PUT /config",
                         "DELETE /config",
                         "PUT /mode",
@@ -282,6 +299,69 @@ class RouteAccessTest {
                                 issuer.bearer(WRITES_OWN, "tidemark:read:zebra."))
                         .status())
                 .isEqualTo(200);
+    }
+
+    @Test
+    void aGrantHoldsHoweverASubjectIsSpelled() {
+        String own = issuer.bearer(WRITES_OWN);
+        String inContext = issuer.bearer("tidemark:write::.zebra:");
+        String everyContext = issuer.bearer("tidemark:write::.");
+        for (String path : List.of(
+                "/subjects/:.zebra:team.a",
+                "/contexts/.zebra/subjects/team.a",
+                "/contexts/team./subjects/:.zebra:team.a")) {
+            served.call("GET " + path + "/versions", "", own).fails(40301);
+            served.call("GET " + path + "/versions", "", inContext).is("[1]");
+        }
+        for (String path :
+                List.of("/subjects/:.:team.a", "/subjects/:.::.:team.a", "/contexts/.zebra/subjects/:.:team.a")) {
+            served.call("GET " + path + "/versions", "", own).is("[1]");
+            served.call("GET " + path + "/versions", "", everyContext).fails(40301);
+        }
+        for (String path : List.of(
+                "/config/:.:",
+                "/config/:.",
+                "/config/:.__GLOBAL:",
+                "/contexts/.__GLOBAL/config",
+                "/contexts/:.:/config")) {
+            served.call("PUT " + path, "{'compatibility':'FULL'}", everyContext).fails(40301);
+        }
+        served.call("PUT /contexts/.zebra/config", "{'compatibility':'FULL'}", inContext)
+                .is("{'compatibility':'FULL'}");
+        served.call("GET /contexts/.zebra/config", "", own).fails(40301);
+        served.call("GET /contexts", "", own).is("['.']");
+        served.call("GET /schemas/ids/1?subject=team.a", "", own).fails(40403);
+        String refersHome = schema("['R']", "'references':[{'name':'R','subject':':.:team.a','version':1}]");
+        served.call("POST /contexts/.zebra/subjects/n/versions", refersHome, everyContext)
+                .fails(40301);
+        String refersNear = schema("['Z']", "'references':[{'name':'Z','subject':'team.a','version':1}]");
+        served.call(
+                        "POST /subjects/:.zebra:n/versions",
+                        refersNear,
+                        issuer.bearer(READS_OWN, "tidemark:write::.zebra:n"))
+                .fails(40301);
+        served.call("POST /subjects/:.zebra:n/versions", refersNear, inContext).is("{'id':2}");
+    }
+
+    @Test
+    void anAliasOpensNothingOfItsSubject() {
+        String limited = issuer.bearer(WRITES_OWN);
+        served.call("PUT /config/team.alias", "{'alias':'zebra.a'}", limited).fails(40301);
+        served.call("PUT /config/team.alias", "{'alias':'zebra.a'}", issuer.bearer("tidemark:write"))
+                .is("{'alias':'zebra.a'}");
+        List<Object> before = stored();
+
+        for (Route route : served.server.routes()) {
+            if (route.path().contains("/subjects/{subject}")) {
+                call(route, "team.alias", 1, limited).fails(40301);
+                assertThat(call(route, "team.alias", 1, issuer.bearer(WRITES_OWN, "tidemark:read:zebra."))
+                                        .status()
+                                == 403)
+                        .isEqualTo(route.writes());
+                call(route, "zebra.alias", 1, limited).fails(40301);
+            }
+        }
+        assertThat(stored()).isEqualTo(before);
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RegistryClientException;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.text.Failures;
+import java.util.List;
 
 /** A registry that is reached over the Schema Registry REST API. */
 record RemoteDestination(RegistryClient client) implements Destination {
@@ -15,8 +16,7 @@ record RemoteDestination(RegistryClient client) implements Destination {
             if (format == SchemaFormat.JSON_SCHEMA && isNew(subject)) {
                 tolerate(subject);
             }
-            client.register(
-                    subject, format == SchemaFormat.AVRO ? RemoteSchema.avro(text) : RemoteSchema.json(text), false);
+            client.register(subject, new RemoteSchema(format.schemaType(), text, List.of()), false);
         } catch (RegistryClientException e) {
             throw Destination.failure(
                     subject, e.errorCode() / 100 == e.status() ? e.errorCode() : e.status(), Failures.describe(e));
