@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * scalar code, which finds the fault. Not thread-safe.
  */
 public final class StringIndex {
+    /** A constant, so that on an older Java the compiler leaves the index out of the scanner. */
+    public static final boolean POSSIBLE = VectorSupport.FAST_JDK || VectorSupport.indexer() != null;
+
     /** The Vector API's warm-up takes about as long as scanning ten times this much text. */
     private static final long WARM_UP_AFTER = 32 << 20;
 

@@ -18,8 +18,9 @@ final class VectorSupport {
         void mark(byte[] bytes, int from, int to, long[] stops);
     }
 
+    static final boolean FAST_JDK = Runtime.version().feature() >= 21;
+
     private static final String MODULE = "jdk.incubator.vector";
-    private static final int FIRST_FAST_JDK = 21;
     private static final int MOST_TRIES = 2000;
     private static final AtomicBoolean STARTED = new AtomicBoolean();
 
@@ -33,7 +34,7 @@ final class VectorSupport {
     }
 
     static void warmUp() {
-        if (Runtime.version().feature() >= FIRST_FAST_JDK && !STARTED.getAndSet(true)) {
+        if (FAST_JDK && !STARTED.getAndSet(true)) {
             Thread thread = new Thread(VectorSupport::rehearse, "tidemark-vectors");
             thread.setDaemon(true);
             thread.start();

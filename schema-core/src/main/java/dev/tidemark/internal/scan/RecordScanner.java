@@ -390,7 +390,9 @@ final class RecordScanner {
     }
 
     private int skipString(byte[] bytes, int from) {
-        return stops == null ? Lexer.skipString(bytes, from) : StringIndex.skipString(bytes, stops, from);
+        return StringIndex.POSSIBLE && stops != null
+                ? StringIndex.skipString(bytes, stops, from)
+                : Lexer.skipString(bytes, from);
     }
 
     private int whitespace(byte[] bytes, int at) {

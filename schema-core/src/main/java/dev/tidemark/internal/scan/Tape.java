@@ -107,7 +107,7 @@ final class Tape {
     /** Counts a value of a kind, and keeps its place if it is to be read. */
     void note(Shape shape, int kind, byte[] record, int at) {
         note(shape.counters + kind);
-        if ((shape.watched >>> kind & 1) != 0) {
+        if (shape.watched != 0 && (shape.watched >>> kind & 1) != 0) {
             watch(shape, kind, record, at);
         }
     }
@@ -150,8 +150,10 @@ final class Tape {
                 readString(watched[i], starts[i]);
             }
         }
-        watchedLength = 0;
-        bytes = NO_BYTES;
+        if (watchedLength > 0) {
+            watchedLength = 0;
+            bytes = NO_BYTES;
+        }
         int[] counts = tree.counts;
         for (int i = 0; i < length; i++) {
             if (counts[counters[i]]++ == 0) {
