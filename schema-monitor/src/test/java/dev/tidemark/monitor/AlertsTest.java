@@ -368,8 +368,6 @@ class AlertsTest extends MonitorFixture {
     /** The fixture has a mute of incident 1 until 11:00, an incident that it holds back, and the trends of 5,250 records. */
     @Test
     void storedDetectorsOfFormat3GoOn() throws IOException {
-        if (Boolean.getBoolean("once")) { muteAndClear(monitor()); stream(monitor(), 3000, i -> BARE); Files.createDirectories(Path.of("src/test/resources/format-3")); Files.write(Path.of("src/test/resources/format-3/alerts.json"), store.read("alerts/t").orElseThrow().content());
-        for (int n = 1; n <= 1; n++) Files.write(Path.of("src/test/resources/format-3/alert-1.json"), store.read("alert-log/1/t").orElseThrow().content()); return; }
         store.write("alerts/t", Files.readAllBytes(Path.of("src/test/resources/format-3/alerts.json")), Document.ABSENT);
         store.write("alert-log/1/t", Files.readAllBytes(Path.of("src/test/resources/format-3/alert-1.json")), Document.ABSENT);
         assertThat(TopicActivity.read(store, "t").trend(SchemaPath.parse("$.price")))

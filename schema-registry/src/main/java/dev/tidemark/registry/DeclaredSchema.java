@@ -40,12 +40,11 @@ public record DeclaredSchema(Schema structure, Map<SchemaPath, String> types) {
                 changes.add(typeChange(change.path(), later));
             }
         }
-        Stream.concat(types.keySet().stream(), later.types.keySet().stream())
-                .filter(path -> !Objects.equals(types.get(path), later.types.get(path)))
-                .filter(path -> structure.at(path).isPresent()
-                        && later.structure.at(path).isPresent())
-                .filter(retyped::add)
-                .forEach(path -> changes.add(typeChange(path, later)));
+        later.structure.walk((path, at, field) -> {
+            if (!Objects.equals(types.get(path), later.types.get(path)) && structure.at(path).isPresent() && retyped.add(path)) {
+                changes.add(typeChange(path, later));
+            }
+        });
         return changes;
     }
 

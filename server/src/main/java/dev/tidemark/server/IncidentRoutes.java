@@ -152,7 +152,7 @@ record IncidentRoutes(SchemaStore store, Consumer<String> onEdit) implements Rou
 
     private static String readUntil(JsonCursor cursor) {
         Map<String, String> members = new HashMap<>();
-        Members.forEach(cursor, key -> {
+        cursor.forEachMember(key -> {
             if (!key.equals("until")) {
                 throw cursor.error("a mute has only until, not " + JsonText.quote(key));
             }
@@ -163,7 +163,7 @@ record IncidentRoutes(SchemaStore store, Consumer<String> onEdit) implements Rou
 
     private static Revert readRevert(JsonCursor cursor) {
         Map<String, Integer> members = new HashMap<>();
-        Members.forEach(cursor, key -> {
+        cursor.forEachMember(key -> {
             // Ignoring a misspelt "from" would revert versions that the caller has not seen.
             if (!key.equals("to") && !key.equals("from")) {
                 throw cursor.error("a revert has to and from, not " + JsonText.quote(key));

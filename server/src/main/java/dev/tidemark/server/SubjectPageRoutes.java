@@ -98,7 +98,7 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
         SubjectVersion to = numbered(call, PageRoutes.TO);
         Stream.of(from, to)
                 .forEach(version ->
-                        call.caller().requireReferences(() -> registry.referencedSubjects(version.schema())));
+                        call.caller().requireReferences(() -> registry.referencedSubjects(version.subject(), version.schema())));
         return PageRoutes.changes(call, new SubjectSchemas(registry).changes(from, to));
     }
 

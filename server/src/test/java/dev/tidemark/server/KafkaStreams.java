@@ -1,5 +1,7 @@
 package dev.tidemark.server;
 
+import dev.tidemark.monitor.StreamFeed;
+
 import dev.tidemark.activity.ActivityRecorder;
 import java.time.Clock;
 import java.time.Duration;
@@ -53,7 +55,9 @@ final class KafkaStreams {
                 .settings(settings)
                 .clock(Clock.fixed(timeOf(to), ZoneOffset.UTC))
                 .build()) {
-            RunLoop loop = new RunLoop(monitor);
+            StreamFeed feed = new RunLoop(monitor).feed(topic);
+// Batches count only if they follow on from the positions that were asked for.
+feed.positions();
             RecordRouter router = new RecordRouter(ReadOptions.of(settings));
             ActivityRecorder recorder = ActivityRecorder.on(router, settings, null);
             MessageReader reader = new MessageReader(router);
@@ -65,10 +69,10 @@ final class KafkaStreams {
                 reader.read(topic, source, i, 0, record, 0, record.length);
                 if ((i + 1) % BATCH == 0 || i + 1 == to) {
                     Slice slice = Slice.of(router, router.takeTally(), recorder);
-                    loop.feed(topic).add(List.of(ReadBatch.of(topic, slice, new SplitTopics(10))), Map.of("2", Integer.toString(i + 1)), Map.of());
+                    feed.add(List.of(ReadBatch.of(topic, slice, new SplitTopics(10))), Map.of("2", Integer.toString(i + 1)), Map.of());
                 }
             }
-            loop.feed(topic).setBacklog(Set.of());
+            feed.setBacklog(Set.of());
             monitor.flush();
         }
     }

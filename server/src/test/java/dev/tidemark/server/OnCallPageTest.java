@@ -1,5 +1,7 @@
 package dev.tidemark.server;
 
+import dev.tidemark.store.Document;
+
 import org.junit.jupiter.api.AfterAll;
 import dev.tidemark.history.AlertHistory;
 import dev.tidemark.alert.AlertKind;
@@ -141,10 +143,8 @@ class OnCallPageTest {
     }
 
     @Test
-    void aLandedTableShowsItsLagAndItsRescuedValues() {
-        Instant committed = KafkaStreams.timeOf(3610);
-        new LandedTable("shop.payments", Set.of("payments"), committed, committed.minusSeconds(300), 3600, 2, Map.of(SchemaPath.parse("$.amount"), 200L))
-                .addTo(served.store);
+    void aLandedTableShowsItsLagAndItsRescuedValues() throws IOException {
+        served.store.write("landed/shop.payments", Files.readAllBytes(Path.of("src/test/resources/format-1/landed.json")), Document.ABSENT);
         browser.go("#/topic/payments/activity");
         browser.awaitText("main > .pulse", "Table shop.payments", "5 minutes of lag", "200 rescued");
         browser.awaitTexts(".rescued td", "$.amount", "200 values");
@@ -314,11 +314,11 @@ class OnCallPageTest {
         register("chained", "{'name':'a','type':'int'}", "{'name':'b','type':'int'}", "{'name':'c','type':'int'}");
         served.server.registry().chains().register(Chain.parse("""
                 {"subject":"chained","versionHeader":"v","steps":[
-                  {"from":2,"to":3,"ops":[{"op":"rename","path":"$.b","to":"c"}]},
-                  {"from":1,"to":2,"ops":[{"op":"rename","path":"$.a","to":"b"}]}]}"""));
+                  {"from":2,"to":3,"ops":[{"op":"move","path":"$.b","to":"$.c"}]},
+                  {"from":1,"to":2,"ops":[{"op":"move","path":"$.a","to":"$.b"}]}]}"""));
         browser.go("#/subject/chained/chain");
         browser.awaitText(".timeline > li:first-child", "Version 1 → 2", "$.a");
-        browser.awaitText(".timeline > li:last-child", "Version 2 → 3", "$.b");
+        browser.awaitText(".timeline > li:last-child", "Version 2 → 3", "$.c");
     }
 
     @Test

@@ -1,5 +1,10 @@
 package dev.tidemark.land.iceberg;
 
+import java.util.Collections;
+import java.time.Duration;
+import java.time.Instant;
+import dev.tidemark.lake.LandedTable;
+
 import static dev.tidemark.land.iceberg.Lake.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -69,6 +74,19 @@ class EvolutionTest {
         }
         lake.assertHoldsInput();
         assertThat(lake.counted()).isEqualTo(lake.values("_time").size());
+    }
+
+    @Test
+    void theStoreLearnsWhatEachRunHasLanded() throws IOException {
+        lake.set("time.field", "$.at").land(Collections.nCopies(200, "{\"at\":\"2026-01-05T09:00:00Z\",\"n\":1}"));
+        lake.land("{\"at\":\"2026-01-05T10:00:00Z\",\"n\":\"one\"}", "{\"at\":\"2026-01-05T09:30:00Z\",\"n\":1}", "{broken}");
+
+        assertThat(LandedTable.of(lake.store, "events")).singleElement().satisfies(table -> {
+            assertThat(List.of(table.name(), table.rows(), table.rejected())).isEqualTo(List.of("db.t", 202L, 1L));
+            assertThat(table.rescued()).isEqualTo(Map.of(SchemaPath.parse("$.n"), 1L));
+            assertThat(table.lag()).contains(Duration.between(Instant.parse("2026-01-05T10:00:00Z"), table.committed()));
+        });
+        assertThat(LandedTable.of(lake.store, "other")).isEmpty();
     }
 
     @Test
