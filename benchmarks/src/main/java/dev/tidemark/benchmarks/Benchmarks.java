@@ -32,6 +32,7 @@ public final class Benchmarks {
         parts.put("merge", MergeTable::run);
         parts.put("growth", unused -> GrowthTable.run());
         parts.put("store", unused -> StoreTable.run());
+        parts.put("page", unused -> HomePageTable.run());
         parts.put("start", unused -> StartTable.run());
 
         List<String> inputs = new ArrayList<>(List.of(args));

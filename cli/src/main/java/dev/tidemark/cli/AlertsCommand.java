@@ -1,5 +1,7 @@
 package dev.tidemark.cli;
 
+import java.time.Instant;
+
 import dev.tidemark.alert.Alert;
 import dev.tidemark.history.AlertHistory;
 import dev.tidemark.monitor.Interventions;
@@ -66,6 +68,9 @@ final class AlertsCommand extends BaseCommand {
             AlertHistory alerts = AlertHistory.read(store, name);
             none &= all ? alerts.last() == 0 : alerts.open().isEmpty();
             (all ? alerts.all() : alerts.open().stream()).forEach(this::print);
+Instant now = Instant.now();
+alerts.current(now).forEach(incident -> incident.mute(now).ifPresent(mute -> terminal().note(
+JsonText.printable(name + " incident " + mute.incident() + " is muted by " + mute.by().author()) + " until " + Words.time(mute.until()) + ".")));
         }
         if (none) {
             terminal()

@@ -1,5 +1,11 @@
 package dev.tidemark.cli;
 
+import java.time.Clock;
+import dev.tidemark.store.file.FileStore;
+import java.time.Instant;
+import dev.tidemark.monitor.Interventions;
+import dev.tidemark.store.SchemaStore;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -87,7 +93,12 @@ class IncidentCommandsTest {
         assertThat(changelog).content().contains(event).hasLineCount(2);
         assertThat(run("topics").result()).contains("FILE up to date", "incident 1 since");
 
-        assertThat(run("alerts", "in", "--dismiss", 2).err()).contains("no open incident 2; it has 1");
+        try (SchemaStore opened = FileStore.open(STOREPATH)) {
+new Interventions(opened, Clock.systemUTC()).mute("in", 1, Instant.now().plusSeconds(600), "ann");
+}
+assertThat(run("alerts").err()).contains("in incident 1 is muted by ann until ");
+
+assertThat(run("alerts", "in", "--dismiss", 2).err()).contains("no open incident 2; it has 1");
         assertThat(run("alerts", "in", "--dismiss", 1).result()).contains("incident 1 cleared");
         assertThat(run("alerts").result()).isEmpty();
         assertThat(run("alerts", "--all", "--format", "json").result()).hasLineCount(2);
