@@ -24,7 +24,7 @@ final class DescriptorReader {
             file = FileDescriptorProto.parseFrom(Base64.getMimeDecoder().decode(text.strip()));
         } catch (IllegalArgumentException | InvalidProtocolBufferException e) {
             boolean deep = String.valueOf(e.getMessage()).contains("too many levels of nesting");
-            throw new IllegalArgumentException(deep ? Validation.TOO_DEEP : NEITHER + ", or it is cut short", e);
+            throw new IllegalArgumentException(deep ? LinkGuard.TOO_DEEP : NEITHER + ", or it is cut short", e);
         }
         // Most bytes parse as some message, such as a FileDescriptorSet, whose first file would pass for a name.
         if (file.toBuilder().clearName().build().getAllFields().isEmpty()) {

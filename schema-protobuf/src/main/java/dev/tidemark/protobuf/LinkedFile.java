@@ -34,7 +34,7 @@ record LinkedFile(FileDescriptor descriptor, List<FileDescriptor> optionFiles, L
     }
 
     private static FileDescriptor build(FileDescriptorProto file, List<FileDescriptor> imports) {
-        Validation.requireLinkable(file);
+        LinkGuard.check(file);
         try {
             return FileDescriptor.buildFrom(file, imports.toArray(FileDescriptor[]::new));
         } catch (DescriptorValidationException e) {

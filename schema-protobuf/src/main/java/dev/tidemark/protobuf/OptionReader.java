@@ -13,15 +13,11 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
 import dev.tidemark.text.Failures;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reads options, from text or from bytes, with the custom ones that some files and their imports define. */
@@ -33,17 +29,7 @@ final class OptionReader {
 
     /** Where two files define one option, the first wins. */
     OptionReader(List<FileDescriptor> files) {
-        Set<FileDescriptor> seen = new HashSet<>();
-        for (FileDescriptor root : files) {
-            Deque<FileDescriptor> pending = new ArrayDeque<>(List.of(root));
-            while (!pending.isEmpty()) {
-                FileDescriptor file = pending.remove();
-                if (seen.add(file)) {
-                    register(file.getExtensions(), file.getMessageTypes());
-                    pending.addAll(file.getDependencies());
-                }
-            }
-        }
+        Imports.withAllImports(files).forEach(file -> register(file.getExtensions(), file.getMessageTypes()));
     }
 
     /** Tells whether a file has an {@code extend}, and so may define options of its own. */
@@ -83,9 +69,11 @@ final class OptionReader {
 
     private ByteString interpret(UninterpretedOption option, Descriptor type, String scope)
             throws TextFormat.ParseException {
-        if (option.getNameCount() == 0 || option.getNameCount() > Tokens.DEEPEST) {
-            throw new IllegalArgumentException("its name must have 1 to " + Tokens.DEEPEST + " parts");
+        if (option.getNameCount() == 0 || option.getNameCount() > LinkGuard.DEEPEST) {
+            throw new IllegalArgumentException("its name must have 1 to " + LinkGuard.DEEPEST + " parts");
         }
+        // A descriptor's value has not been through the limits on text yet.
+        Tokens.check(option.getIdentifierValue() + option.getAggregateValue());
         List<String> names = new ArrayList<>();
         for (UninterpretedOption.NamePart part : option.getNameList()) {
             names.add(part.getIsExtension() ? "[" + resolve(part.getNamePart(), scope) + "]" : part.getNamePart());

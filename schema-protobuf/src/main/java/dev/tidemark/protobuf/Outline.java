@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * features, which are options, and protobuf-java resolves those.
  *
  * <p>Options are in Protobuf's text format, of which Wire reads only a part. Each is set aside for protobuf-java to
- * read, and its index stands in its place. Every declaration stays on its line, so Wire's errors name the right one.
+ * read, and its index stands in its place. Line breaks are kept, so that Wire's errors can name the right line.
  */
 final class Outline {
     /** The name of the option that stands for {@code export} or {@code local}. No text can spell it. */
@@ -29,19 +29,33 @@ final class Outline {
     private static final Pattern INTEGER = Pattern.compile("-?(0[xX][0-9a-fA-F]+|[0-9]+)");
     private static final Set<String> BOUNDARIES = Set.of(";", "{", "}");
 
+    /**
+     * One outermost declaration, as a file of its own. Given them all, Wire compares each with every one before it.
+     *
+     * @param linesBefore how many lines of the text lie before it
+     */
+    record Part(String text, int linesBefore) {}
+
     private final Tokens tokens;
+    private final List<Part> parts = new ArrayList<>();
     private final FileDescriptorProto.Builder header = FileDescriptorProto.newBuilder();
     private final List<List<UninterpretedOption>> options = new ArrayList<>();
     private final StringBuilder declarations = new StringBuilder();
-    private int line = 1;
+    private int line;
     private int depth;
 
     Outline(String text) {
         tokens = new Tokens(text);
         readSyntax();
-        declarations.append(header.hasSyntax() ? "syntax = \"proto3\";" : "syntax = \"proto2\";");
         while (tokens.hasNext()) {
-            readStatement();
+            line = tokens.line();
+            int first = line;
+            declarations.setLength(0);
+            declarations.append(header.hasSyntax() ? "syntax = \"proto3\";" : "syntax = \"proto2\";");
+            do {
+                readStatement();
+            } while (depth > 0);
+            parts.add(new Part(declarations.toString(), first - 1));
         }
     }
 
@@ -50,8 +64,8 @@ final class Outline {
         return header.clone();
     }
 
-    String declarations() {
-        return declarations.toString();
+    List<Part> parts() {
+        return parts;
     }
 
     /** Returns the options that an index in the declarations stands for. Each has its text as its aggregate value. */
@@ -91,7 +105,7 @@ final class Outline {
             case "syntax proto3" -> header.setSyntax("proto3");
             case "edition 2023" -> header.setSyntax("editions").setEdition(Edition.EDITION_2023);
             case "edition 2024" -> header.setSyntax("editions").setEdition(Edition.EDITION_2024);
-            default -> throw Tokens.error(at, Validation.unknownSyntax(keyword + " " + JsonText.quote(value)));
+            default -> throw Tokens.error(at, LinkGuard.unknownSyntax(keyword + " " + JsonText.quote(value)));
         }
     }
 

@@ -36,6 +36,7 @@ import java.util.function.Predicate;
  */
 final class Resolver {
     private final OptionReader options;
+    private final Map<String, String> typeNames = new HashMap<>();
     private final List<String> flaws = new ArrayList<>();
 
     Resolver(OptionReader options) {
@@ -113,7 +114,9 @@ final class Resolver {
 
     private FieldDescriptorProto.Builder field(FieldDescriptor draft) {
         FieldDescriptorProto.Builder field = draft.toProto().toBuilder().clearOneofIndex();
-        field.setLabel(field.getLabel());
+        if (!field.hasLabel()) {
+            field.setLabel(FieldDescriptorProto.Label.LABEL_OPTIONAL);
+        }
         if (!field.hasType()) {
             field.setType(
                     draft.getJavaType() == FieldDescriptor.JavaType.ENUM
@@ -121,10 +124,10 @@ final class Resolver {
                             : FieldDescriptorProto.Type.TYPE_MESSAGE);
         }
         if (field.hasTypeName()) {
-            field.setTypeName(DescriptorNames.type(draft, "."));
+            field.setTypeName(shared(DescriptorNames.type(draft, ".")));
         }
         if (draft.isExtension()) {
-            field.setExtendee("." + draft.getContainingType().getFullName());
+            field.setExtendee(shared("." + draft.getContainingType().getFullName()));
         }
         if (!field.hasJsonName()) {
             field.setJsonName(ProtoNames.json(field.getName()));
@@ -161,6 +164,11 @@ final class Resolver {
             service.addMethod(withOptions(method, rpc.getFullName()));
         }
         return withOptions(service, draft.getFullName());
+    }
+
+    /** Many fields can name one type of a long name, and the limit on names is checked only after this. */
+    private String shared(String typeName) {
+        return typeNames.computeIfAbsent(typeName, same -> same);
     }
 
     /** Each kind of element has its options in a field of the same name. */

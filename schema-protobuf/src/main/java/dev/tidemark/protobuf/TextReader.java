@@ -5,7 +5,6 @@ import com.google.protobuf.DescriptorProtos.DescriptorProto;
 import com.google.protobuf.DescriptorProtos.EnumDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto.Label;
-import com.google.protobuf.DescriptorProtos.FieldDescriptorProto.Type;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.ServiceDescriptorProto;
 import com.google.protobuf.DescriptorProtos.SymbolVisibility;
@@ -45,16 +44,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code .proto} text as a descriptor whose type names are not resolved and whose options are not interpreted. */
 final class TextReader {
-    private static final Pattern WIRE_PLACE = Pattern.compile("(?:Syntax error in )?:(\\d+):\\d+");
+    private static final Pattern WIRE_ERROR = Pattern.compile("Syntax error in :(\\d+):\\d+: (.*)", Pattern.DOTALL);
     private static final Pattern MAP = Pattern.compile("map<([^,<>]+), ?([^,<>]+)>");
-    private static final Map<String, Type> SCALARS = Arrays.stream(Type.values())
-            .filter(type -> type != Type.TYPE_GROUP && type != Type.TYPE_MESSAGE && type != Type.TYPE_ENUM)
+    private static final Map<String, FieldDescriptorProto.Type> SCALARS = Arrays.stream(
+                    FieldDescriptorProto.Type.values())
+            .filter(type -> type != FieldDescriptorProto.Type.TYPE_GROUP
+                    && type != FieldDescriptorProto.Type.TYPE_MESSAGE
+                    && type != FieldDescriptorProto.Type.TYPE_ENUM)
             .collect(Collectors.toMap(DescriptorNames::of, type -> type));
     private static final Comparator<Location> IN_TEXT =
             Comparator.comparingInt(Location::getLine).thenComparingInt(Location::getColumn);
 
+    /** Each range gets a copy of its statement's options. */
+    private static final int MOST_RANGES_WITH_OPTIONS = 8;
+
     private final Outline outline;
     private final FileDescriptorProto.Builder file;
+    private int linesBefore;
 
     private TextReader(Outline outline) {
         this.outline = outline;
@@ -62,22 +68,37 @@ final class TextReader {
     }
 
     static FileDescriptorProto read(String text) {
-        Outline outline = new Outline(text);
-        return new TextReader(outline).file(parse(outline.declarations()));
+        TextReader reader = new TextReader(new Outline(text));
+        for (Outline.Part part : reader.outline.parts()) {
+            reader.linesBefore = part.linesBefore();
+            reader.add(reader.parse(part.text()));
+        }
+        return reader.file.build();
     }
 
-    private static ProtoFileElement parse(String declarations) {
+    private ProtoFileElement parse(String declaration) {
         try {
-            return new ProtoParser(new Location("", "", -1, -1), declarations.toCharArray()).readProtoFile();
+            return new ProtoParser(new Location("", "", -1, -1), declaration.toCharArray()).readProtoFile();
         } catch (RuntimeException e) {
             // Its columns are those of the outline, and not of the user's text.
-            String cause = WIRE_PLACE.matcher(Failures.describe(e)).replaceAll("line $1");
-            throw new IllegalArgumentException(cause.replace("in proto3 field", "in proto3 and edition field"), e);
+            Matcher error = WIRE_ERROR.matcher(Failures.describe(e));
+            throw error.matches()
+                    ? error(
+                            Integer.parseInt(error.group(1)),
+                            error.group(2).replace("in proto3 field", "in proto3 and edition field"))
+                    : error(1, Failures.describe(e));
         }
     }
 
-    private FileDescriptorProto file(ProtoFileElement element) {
+    private IllegalArgumentException error(int lineInPart, String cause) {
+        return Tokens.error(linesBefore + lineInPart, cause);
+    }
+
+    private void add(ProtoFileElement element) {
         if (element.getPackageName() != null) {
+            if (file.hasPackage()) {
+                throw error(1, "the file already has a package");
+            }
             file.setPackage(element.getPackageName());
         }
         file.getOptionsBuilder().addAllUninterpretedOption(options(element.getOptions()));
@@ -90,7 +111,6 @@ final class TextReader {
         }
         file.addAllExtension(extensions(element.getExtendDeclarations()));
         element.getServices().forEach(service -> file.addService(service(service)));
-        return file.build();
     }
 
     private DescriptorProto message(MessageElement element) {
@@ -117,6 +137,12 @@ final class TextReader {
         members.values().forEach(Runnable::run);
         message.addAllExtension(extensions(element.getExtendDeclarations()));
         for (ExtensionsElement extensions : element.getExtensions()) {
+            if (!extensions.getOptions().isEmpty() && extensions.getValues().size() > MOST_RANGES_WITH_OPTIONS) {
+                throw error(
+                        extensions.getLocation().getLine(),
+                        "options are given to more than " + MOST_RANGES_WITH_OPTIONS
+                                + " ranges at once; use several statements");
+            }
             for (Object range : extensions.getValues()) {
                 message.addExtensionRangeBuilder()
                         .setStart(first(range))
@@ -169,7 +195,7 @@ final class TextReader {
 
     private FieldDescriptorProto.Builder group(GroupElement element, DescriptorProto.Builder message) {
         if (file.hasSyntax()) {
-            throw Tokens.error(element.getLocation().getLine(), "only proto2 has groups");
+            throw error(element.getLocation().getLine(), "only proto2 has groups");
         }
         DescriptorProto.Builder type = DescriptorProto.newBuilder().setName(element.getName());
         element.getFields().forEach(field -> type.addField(member(field, type)));
@@ -178,7 +204,7 @@ final class TextReader {
                 .setName(element.getName().toLowerCase(Locale.ROOT))
                 .setNumber(element.getTag())
                 .setLabel(label(element.getLabel()))
-                .setType(Type.TYPE_GROUP)
+                .setType(FieldDescriptorProto.Type.TYPE_GROUP)
                 .setTypeName(element.getName());
     }
 
@@ -190,7 +216,7 @@ final class TextReader {
         setType(field, element.getType());
         int line = element.getLocation().getLine();
         if (element.getLabel() == Field.Label.OPTIONAL && file.hasEdition()) {
-            throw Tokens.error(line, "an edition has no label optional; use features.field_presence");
+            throw error(line, "an edition has no label optional; use features.field_presence");
         }
         if (element.getLabel() == Field.Label.OPTIONAL && file.hasSyntax()) {
             field.setProto3Optional(true);
@@ -280,7 +306,7 @@ final class TextReader {
     }
 
     private static void setType(FieldDescriptorProto.Builder field, String name) {
-        Type scalar = SCALARS.get(name);
+        FieldDescriptorProto.Type scalar = SCALARS.get(name);
         if (scalar == null) {
             field.setTypeName(name);
         } else {
@@ -294,9 +320,9 @@ final class TextReader {
                 : label == Field.Label.REQUIRED ? Label.LABEL_REQUIRED : Label.LABEL_OPTIONAL;
     }
 
-    private static ByteString string(String value, int line) {
+    private ByteString string(String value, int line) {
         if (!Tokens.isString(value)) {
-            throw Tokens.error(line, "expected a string in quotes as the value of the option");
+            throw error(line, "expected a string in quotes as the value of the option");
         }
         return Outline.string(new Tokens(value));
     }

@@ -1,14 +1,16 @@
 package dev.tidemark.protobuf;
 
 import dev.tidemark.text.JsonText;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 
 /** A cursor over the words, strings and signs of a {@code .proto} text, without its comments. */
 final class Tokens {
-    /** Twice what protoc allows for messages. It bounds the recursion of everything that reads the text afterwards. */
-    static final int DEEPEST = 64;
+    /** Enough for the most declarations that can be linked, and few enough to hold in memory. */
+    private static final int MOST_TOKENS = 1_000_000;
 
     /** The words after which a dot starts a full name, and does not continue one that was broken over two lines. */
     private static final Set<String> BEFORE_TYPES = Set.of("optional", "required", "repeated", "stream", "extend");
@@ -16,9 +18,10 @@ final class Tokens {
     private record Token(String text, int line) {}
 
     private final List<Token> tokens = new ArrayList<>();
+    private final Deque<Token> open = new ArrayDeque<>();
     private int next;
 
-    /** @throws IllegalArgumentException if a string, a comment or a brace is left open, or braces are too deep */
+    /** @throws IllegalArgumentException if a string, a comment or a brace is left open, or the text is past a limit */
     Tokens(String text) {
         int line = 1;
         int at = text.startsWith("\uFEFF") ? 1 : 0;
@@ -32,7 +35,14 @@ final class Tokens {
                 line += text.charAt(at) == '\n' ? 1 : 0;
             }
         }
-        checkDepth();
+        if (!open.isEmpty()) {
+            throw error(open.peek().line(), "this '" + open.peek().text() + "' is never closed");
+        }
+    }
+
+    /** Throws as the constructor does. */
+    static void check(String text) {
+        Tokens unused = new Tokens(text);
     }
 
     static IllegalArgumentException error(int line, String cause) {
@@ -92,34 +102,33 @@ final class Tokens {
         boolean continues = last.equals("-")
                 || last.endsWith(".")
                 || (text.startsWith(".") && isWord(last) && !BEFORE_TYPES.contains(last));
-        if (continues && isWord(text) && last.length() < Validation.LONGEST_NAME) {
-            tokens.add(new Token(last + text, tokens.remove(tokens.size() - 1).line()));
-        } else {
-            tokens.add(new Token(text, line));
+        Token token = continues && isWord(text)
+                ? new Token(last + text, tokens.remove(tokens.size() - 1).line())
+                : new Token(text, line);
+        if (token.text().length() > LinkGuard.LONGEST_NAME && !isString(text)) {
+            throw error(line, LinkGuard.TOO_LONG);
         }
+        if (tokens.size() == MOST_TOKENS) {
+            throw error(
+                    line, "the text has more than " + MOST_TOKENS + " words and signs; split it into several files");
+        }
+        tokens.add(token);
+        checkDepth(token);
     }
 
-    private void checkDepth() {
-        List<Token> open = new ArrayList<>();
-        for (Token token : tokens) {
-            if (token.text().equals("{") || token.text().equals("<")) {
-                open.add(token);
-            } else if ((token.text().equals("}") || token.text().equals(">")) && !open.isEmpty()) {
-                Token opener = open.remove(open.size() - 1);
-                if (opener.text().equals("{") != token.text().equals("}")) {
-                    throw error(
-                            token.line(),
-                            "'" + token.text() + "' does not close the '" + opener.text() + "' of line "
-                                    + opener.line());
-                }
-            }
-            if (open.size() > DEEPEST) {
-                throw error(token.line(), "declarations are nested more than " + DEEPEST + " deep");
+    private void checkDepth(Token token) {
+        if (token.text().equals("{") || token.text().equals("<")) {
+            open.push(token);
+        } else if ((token.text().equals("}") || token.text().equals(">")) && !open.isEmpty()) {
+            Token opener = open.pop();
+            if (opener.text().equals("{") != token.text().equals("}")) {
+                throw error(
+                        token.line(),
+                        "'" + token.text() + "' does not close the '" + opener.text() + "' of line " + opener.line());
             }
         }
-        if (!open.isEmpty()) {
-            Token opener = open.get(open.size() - 1);
-            throw error(opener.line(), "this '" + opener.text() + "' is never closed");
+        if (open.size() > LinkGuard.DEEPEST) {
+            throw error(token.line(), LinkGuard.TOO_DEEP);
         }
     }
 

@@ -1,9 +1,6 @@
 package dev.tidemark.protobuf;
 
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
-import com.google.protobuf.DescriptorProtos.Edition;
-import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
-import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -21,14 +18,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The checks that protoc makes and protobuf-java, which trusts protoc, leaves out. */
 final class Validation {
-    /** Every member holds its full name, so a longer one would take memory as the square of the text's size. */
-    static final int LONGEST_NAME = 1024;
-
-    static final String TOO_DEEP = "messages are nested more than " + Tokens.DEEPEST + " deep";
-
     private static final Set<FieldDescriptor.JavaType> MAP_KEYS = EnumSet.of(
             FieldDescriptor.JavaType.INT,
             FieldDescriptor.JavaType.LONG,
@@ -42,57 +35,34 @@ final class Validation {
         proto3 = file.toProto().getSyntax().equals("proto3");
     }
 
-    static String unknownSyntax(String syntax) {
-        return syntax + " is not supported; available: syntax proto2 and proto3, edition 2023 and 2024";
-    }
-
-    /** Throws an {@link IllegalArgumentException} if a file cannot safely be linked. */
-    static void requireLinkable(FileDescriptorProto file) {
-        if (file.getSyntax().equals("editions")) {
-            if (file.getEdition() != Edition.EDITION_2023 && file.getEdition() != Edition.EDITION_2024) {
-                throw new IllegalArgumentException(
-                        unknownSyntax(file.getEdition().name()));
-            }
-        } else if (!Set.of("", "proto2", "proto3").contains(file.getSyntax())) {
-            throw new IllegalArgumentException(unknownSyntax("syntax " + JsonText.quote(file.getSyntax())));
-        }
-        int length = extend(0, file.getPackage());
-        file.getMessageTypeList().forEach(message -> requireLinkable(message, length, 1));
-        file.getEnumTypeList().forEach(type -> extend(length, type.getName()));
-        file.getServiceList().forEach(service -> extend(length, service.getName()));
-    }
-
-    private static void requireLinkable(DescriptorProto message, int scopeLength, int depth) {
-        // A map in the deepest message adds a level, that of its entry.
-        if (depth > Tokens.DEEPEST + 1) {
-            throw new IllegalArgumentException(TOO_DEEP);
-        }
-        int length = extend(scopeLength, message.getName());
-        message.getNestedTypeList().forEach(nested -> requireLinkable(nested, length, depth + 1));
-        message.getEnumTypeList().forEach(type -> extend(length, type.getName()));
-        List<Integer> numbers = message.getFieldList().stream()
-                .filter(field -> field.getLabel() != FieldDescriptorProto.Label.LABEL_REPEATED)
-                .map(FieldDescriptorProto::getNumber)
-                .toList();
-        if (message.getOptions().getMapEntry() && (message.getFieldCount() != 2 || !numbers.equals(List.of(1, 2)))) {
-            throw new IllegalArgumentException(
-                    "the map entry " + message.getName() + " must have one key, as field 1, and one value, as field 2");
-        }
-    }
-
-    private static int extend(int scopeLength, String name) {
-        if (scopeLength + name.length() > LONGEST_NAME) {
-            throw new IllegalArgumentException("a full name is longer than " + LONGEST_NAME + " characters");
-        }
-        return scopeLength + name.length() + 1;
-    }
-
     /** Returns what protoc would refuse in a file with which data can be read and written all the same. */
     static List<String> flaws(FileDescriptor file) {
         Validation validation = new Validation(file);
         file.getMessageTypes().forEach(validation::check);
         validation.check(file.getEnumTypes());
+        validation.checkImports(file);
         return validation.flaws;
+    }
+
+    /**
+     * References name versions, so they form no cycle. But a file can reach an earlier version of itself through its
+     * imports, and no client can load both. protobuf-java notices that only in a direct import.
+     */
+    private void checkImports(FileDescriptor file) {
+        Set<String> own = new HashSet<>();
+        typesOf(file).forEach(type -> own.add(type.getFullName()));
+        for (FileDescriptor imported : Imports.withAllImports(file.getDependencies())) {
+            typesOf(imported)
+                    .filter(type -> own.contains(type.getFullName()))
+                    .forEach(type -> flaw(
+                            type,
+                            "is also defined in the import " + JsonText.quote(imported.getName())
+                                    + "; if that is an earlier version of this file, the imports form a cycle"));
+        }
+    }
+
+    private static Stream<GenericDescriptor> typesOf(FileDescriptor file) {
+        return Stream.concat(file.getMessageTypes().stream(), file.getEnumTypes().stream());
     }
 
     private void check(Descriptor message) {

@@ -242,7 +242,9 @@ class ProtobufDocumentTest {
             message M { optional Gone a = 1; }         | M.a: "Gone" is not defined
             message M { optional M a = 1; optional M b = 1; } | Field number 1 has already been used
             message M { optional M a = 99999999999; }  | a number must be a whole one of 32 bits
-            message M {}~message M {}                  | M (line 2) is already defined at line 1
+            message M {}~message M {}                  | "M" is already defined
+            package a;~package b;                      | line 2: the file already has a package
+            message A {}~~message M {~optional M a 1; } | line 4: expected '='
             syntax = “proto3”;                         | the character U+201C may stand only in a string
             import "gone.proto";                       | it imports "gone.proto", which is not built in
             edition = "2023"; message M { optional M a = 1; } | an edition has no label optional
@@ -284,7 +286,17 @@ class ProtobufDocumentTest {
         assertRefused("option (a) = " + "{a:".repeat(100_000), Map.of(), "nested more than 64 deep");
         assertRefused("message M {" + "map<bool,".repeat(100_000), Map.of(), "nested more than 64 deep");
         assertRefused("package " + "a.".repeat(100_000) + "a;", Map.of(), "longer than 1024 characters");
-        assertRefused("message M { optional " + "a.".repeat(100_000) + "a a = 1; }", Map.of(), "is not defined");
+        assertRefused(
+                "message M { optional " + "a.".repeat(100_000) + "a a = 1; }", Map.of(), "longer than 1024 characters");
+        assertRefused("package " + "a.".repeat(64) + "a;", Map.of(), "more than 64 parts");
+        assertRefused(";".repeat(1_000_001), Map.of(), "more than 1000000 words and signs");
+        String fields = IntStream.range(1, 18_000)
+                .mapToObj(i -> "M f" + i + " = " + i + ";")
+                .collect(Collectors.joining());
+        assertRefused(
+                PROTO3 + "package " + "p".repeat(1_000) + "; message M {" + fields + "}",
+                Map.of(),
+                "characters in their full names");
         for (int depth : new int[] {70, 300}) {
             DescriptorProto nested = DescriptorProto.newBuilder().setName("M").build();
             for (int i = 0; i < depth; i++) {

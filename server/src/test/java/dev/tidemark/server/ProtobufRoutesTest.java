@@ -99,7 +99,7 @@ class ProtobufRoutesTest {
                                 "import 'b.proto'; message A {}",
                                 "'references':[{'name':'b.proto','subject':'b','version':1}]")
                         .fails(42201))
-                .contains("a.proto");
+                .contains("a.proto", "cycle");
         assertThat(SERVED.call("GET /subjects").body()).doesNotContain("bad");
     }
 

@@ -40,7 +40,7 @@ class RegistryRoutesTest {
         served.call("GET /schemas/ids/2/schema").is("'long'");
         served.call("GET /schemas/ids/2/subjects").is("['s','t']");
         served.call("GET /schemas/ids/2/versions").is("[{'subject':'s','version':2},{'subject':'t','version':1}]");
-        served.call("GET /schemas/types").is("['AVRO','JSON']");
+        served.call("GET /schemas/types").is("['AVRO','JSON','PROTOBUF']");
         served.call("GET /schemas?subjectPrefix=s&latestOnly=true").is("[" + second + "]");
     }
 
@@ -59,7 +59,7 @@ class RegistryRoutesTest {
         served.call("GET /subjects/%zz/versions").fails(400);
         assertThat(served.call("POST /subjects/s/versions", INT).fails(409))
                 .contains("$: ", "rule TYPE_MISMATCH, version 1");
-        assertThat(served.call("POST /subjects/s/versions", schema("message M {}", "'schemaType':'PROTOBUF'"))
+        assertThat(served.call("POST /subjects/s/versions", schema("struct M {}", "'schemaType':'THRIFT'"))
                         .fails(42201))
                 .contains("is not supported; available: AVRO, JSON");
         for (String body : List.of(schema("{"), "{}", "{'schema':{}}", schema("'int'", "'schemaTagsToAdd':[{}]"))) {
