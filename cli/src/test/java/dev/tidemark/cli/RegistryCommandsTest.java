@@ -150,12 +150,12 @@ class RegistryCommandsTest {
     }
 
     @Test
-    void importSkipsProtobufAndKeepsItsIdFree() throws Exception {
+    void importSkipsAnUnknownLanguageAndKeepsItsIdFree() throws Exception {
         Run run = importFrom(Map.of(
                 "/config", "{'compatibilityLevel':'BACKWARD'}",
                 "/subjects", "['p']",
                 "/subjects/p/versions", "[1]",
-                "/subjects/p/versions/1", "{'subject':'p','version':1,'id':7,'schemaType':'PROTOBUF','schema':'x'}"));
+                "/subjects/p/versions/1", "{'subject':'p','version':1,'id':7,'schemaType':'THRIFT','schema':'x'}"));
 
         assertThat(run.exit()).isEqualTo(1);
         assertThat(run.err())
@@ -178,7 +178,7 @@ class RegistryCommandsTest {
                 .register(Chain.parse("{'subject':'new','versionHeader':'v','steps':[{'from':1,'to':2,'ops':[]}]}"
                         .replace('\'', '"')));
         source.setMode("new", Mode.READONLY, false);
-        source.register("renamed", INT);
+        source.register("renamed", new SchemaDefinition("PROTOBUF", "syntax = \"proto3\"; message M {}", List.of()));
         source.configure("renamed", config("{'alias':'new'}"));
         source.configure("empty", new SubjectConfig(null, JsonRule.TOLERANT));
         source.register("erased", LONG);
