@@ -13,6 +13,7 @@ import dev.tidemark.upcast.ChainException;
 import dev.tidemark.upcast.UpcastException;
 import dev.tidemark.upcast.Upcaster;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -152,7 +153,10 @@ public final class MessageUpcaster {
             headers.add(wire.headerName(), name);
             return payload;
         }
-        return WireFormat.joined(name, payload, payload.length);
+        return ByteBuffer.allocate(name.length + payload.length)
+                .put(name)
+                .put(payload)
+                .array();
     }
 
     private void removeIdHeader(Headers headers) {

@@ -1,6 +1,7 @@
 package dev.tidemark.serde;
 
 import com.google.protobuf.Message;
+import java.io.IOException;
 import java.util.Map;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serializer;
@@ -30,7 +31,7 @@ public final class ProtobufSerializer<T extends Message> implements Serializer<T
         ProtobufWriting configured = SerdeExceptions.configured(writing);
         try {
             return value == null ? null : configured.write(topic, headers, value);
-        } catch (RuntimeException | StackOverflowError e) {
+        } catch (IOException | RuntimeException | StackOverflowError e) {
             throw SerdeExceptions.writing(topic, e);
         }
     }

@@ -1,5 +1,6 @@
 package dev.tidemark.serde;
 
+import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Message;
@@ -8,6 +9,7 @@ import dev.tidemark.language.ParsedSchema.Strictness;
 import dev.tidemark.protobuf.MessageIndexes;
 import dev.tidemark.protobuf.ProtobufDocument;
 import dev.tidemark.registry.client.RemoteSchema.Reference;
+import java.io.IOException;
 import java.util.List;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Headers;
@@ -20,8 +22,14 @@ final class ProtobufWriting {
     private final WireFormat wire;
     private final boolean skipKnownTypes;
     private final boolean qualifyReferences;
-    private final Memo<Shape, byte[]> frames = new Memo<>();
+    private final Memo<Shape, Plan> plans = new Memo<>();
     private final Memo<FileDescriptor, Reference> imports = new Memo<>();
+
+    /** The last plan used, since consecutive values tend to share a type. Immutable, so a race costs only a look-up. */
+    private @Nullable Plan last;
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Plan(Shape shape, byte[] frame) {}
 
     private record Shape(
             String topic, Descriptor type, @Nullable FetchedSchema pinned) {}
@@ -40,17 +48,26 @@ final class ProtobufWriting {
                 .equals("qualified");
     }
 
-    byte[] write(String topic, @Nullable Headers headers, Message value) {
+    byte[] write(String topic, @Nullable Headers headers, Message value) throws IOException {
         if (!value.isInitialized()) {
             throw new IllegalArgumentException("it lacks the required fields " + value.getInitializationErrorString());
         }
         Descriptor type = value.getDescriptorForType();
-        byte[] frame = frames.get(new Shape(topic, type, pinning.find(topic, type.getFullName())), this::frame);
-        byte[] payload = value.toByteArray();
-        return wire.write(topic, headers, frame, payload, payload.length);
+        Shape shape = new Shape(topic, type, pinning.find(topic, type.getFullName()));
+        Plan plan = last;
+        if (plan == null || !plan.shape().equals(shape)) {
+            plan = plans.get(shape, this::newPlan);
+            last = plan;
+        }
+        int length = value.getSerializedSize();
+        byte[] message = wire.allocate(topic, headers, plan.frame(), length);
+        CodedOutputStream payload = CodedOutputStream.newInstance(message, message.length - length, length);
+        value.writeTo(payload);
+        payload.checkNoSpaceLeft();
+        return message;
     }
 
-    private byte[] frame(Shape shape) {
+    private Plan newPlan(Shape shape) {
         FileDescriptor own = shape.type().getFile();
         FetchedSchema schema = shape.pinned();
         if (schema == null) {
@@ -67,7 +84,7 @@ final class ProtobufWriting {
                         "Schema " + schema.id() + " cannot read what " + own.getName() + " allows: " + obstacles);
             }
         }
-        return wire.frame(shape.topic(), schema, MessageIndexes.of(type));
+        return new Plan(shape, wire.frame(shape.topic(), schema, MessageIndexes.of(type)));
     }
 
     private List<Reference> references(FileDescriptor file) {

@@ -55,13 +55,20 @@ final class WireFormat {
 
     /** Returns the message for the first {@code length} bytes of a payload, and makes the headers agree with it. */
     byte[] write(String topic, @Nullable Headers headers, byte[] frame, byte[] payload, int length) {
+        byte[] message = allocate(topic, headers, frame, length);
+        System.arraycopy(payload, 0, message, message.length - length, length);
+        return message;
+    }
+
+    /** As {@link #write}, but leaves the message's last {@code length} bytes for the caller to fill with the payload. */
+    byte[] allocate(String topic, @Nullable Headers headers, byte[] frame, int length) {
         byte[] old = header(headers);
         if (!isInHeader(topic)) {
             // A forwarded record may still have the header of its old schema, which readers trust over the prefix.
             if (headers != null && old != null && !isStateStore(topic)) {
                 headers.remove(headerName);
             }
-            return joined(frame, payload, length);
+            return Arrays.copyOf(frame, Math.addExact(frame.length, length));
         }
         if (headers == null) {
             throw new KafkaException(writingKey + " is header, so call serialize(topic, headers, value)");
@@ -70,13 +77,7 @@ final class WireFormat {
         if (!Arrays.equals(old, frame)) {
             headers.remove(headerName).add(headerName, frame.clone());
         }
-        return Arrays.copyOf(payload, length);
-    }
-
-    static byte[] joined(byte[] frame, byte[] payload, int length) {
-        byte[] message = Arrays.copyOf(frame, frame.length + length);
-        System.arraycopy(payload, 0, message, frame.length, length);
-        return message;
+        return new byte[length];
     }
 
     /**
