@@ -54,6 +54,15 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>adapter-kafka-registry</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java-util</artifactId>
+      <version>${protobuf.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>server</artifactId>
     </dependency>
     <dependency>
@@ -137,6 +146,8 @@
                 <include>dev.tidemark:schema-upcast</include>
                 <include>com.fasterxml.jackson.core:jackson-databind</include>
                 <include>dev.tidemark:schema-serde</include>
+                <include>dev.tidemark:adapter-kafka-registry</include>
+                <include>com.google.protobuf:protobuf-java-util</include>
                 <include>dev.tidemark:server</include>
                 <include>org.apache.avro:avro</include>
                 <include>org.openjdk.jmh:jmh-core</include>

@@ -1,8 +1,9 @@
 package dev.tidemark.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads the text of a file that is in no file system, such as an upload, as that of any other file is read. */
 public final class FileText {

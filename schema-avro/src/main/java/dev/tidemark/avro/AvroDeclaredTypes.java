@@ -1,14 +1,14 @@
 package dev.tidemark.avro;
 
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.schema.SchemaPath;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tidemark.schema.SchemaPath;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 
@@ -28,8 +28,15 @@ final class AvroDeclaredTypes {
                     .distinct()
                     .toList();
             types.put(path, branches);
-            if (branches.stream().anyMatch(type -> !describe(type).equals(type.getType().getName()) || type.getType() == Schema.Type.BYTES)) {
-                words.put(path, branches.stream().map(AvroDeclaredTypes::describe).distinct().collect(Collectors.joining(" | ")));
+            if (branches.stream()
+                    .anyMatch(type ->
+                            !describe(type).equals(type.getType().getName()) || type.getType() == Schema.Type.BYTES)) {
+                words.put(
+                        path,
+                        branches.stream()
+                                .map(AvroDeclaredTypes::describe)
+                                .distinct()
+                                .collect(Collectors.joining(" | ")));
             }
         });
         return words;
@@ -37,9 +44,10 @@ final class AvroDeclaredTypes {
 
     private static Stream<Schema> child(Schema type, SchemaPath path) {
         return switch (type.getType()) {
-            case RECORD -> path.step() == SchemaPath.Step.FIELD
-                    ? Stream.ofNullable(type.getField(path.name())).map(Schema.Field::schema)
-                    : Stream.empty();
+            case RECORD ->
+                path.step() == SchemaPath.Step.FIELD
+                        ? Stream.ofNullable(type.getField(path.name())).map(Schema.Field::schema)
+                        : Stream.empty();
             case ARRAY -> path.step() == SchemaPath.Step.ELEMENT ? Stream.of(type.getElementType()) : Stream.empty();
             case MAP -> path.step() == SchemaPath.Step.MAP_VALUE ? Stream.of(type.getValueType()) : Stream.empty();
             default -> Stream.empty();

@@ -1,11 +1,10 @@
 package dev.tidemark.avro;
 
-import dev.tidemark.schema.SchemaPath;
-
 import dev.tidemark.language.EditedPaths;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.language.JacksonMessages;
 import dev.tidemark.language.ParsedSchema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.Failures;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -87,7 +86,6 @@ public final class AvroDocument implements ParsedSchema {
     public Structure structure(Role role) {
         return new Structure(AvroImport.of(schema, role == Role.READER), List.of());
     }
-
 
     @Override
     public Map<SchemaPath, String> declaredTypes() {

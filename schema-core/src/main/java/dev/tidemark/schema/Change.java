@@ -1,9 +1,8 @@
 package dev.tidemark.schema;
 
-import java.util.Comparator;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -35,8 +35,10 @@ public final class VersionEvent {
     public static JsonObject withoutSchema(SchemaVersion version, int mostChanges) {
         List<Change> changes = version.changes();
         int kept = Math.min(mostChanges, changes.size());
-        List<Change> listed = kept == changes.size() ? changes : changes.stream().sorted(Change.WORST_FIRST).limit(kept).toList();
-return begin(version, listed)
+        List<Change> listed = kept == changes.size()
+                ? changes
+                : changes.stream().sorted(Change.WORST_FIRST).limit(kept).toList();
+        return begin(version, listed)
                 .put("changesOmitted", kept < changes.size() ? changes.size() - kept : null)
                 .put("schemaOmitted", true);
     }

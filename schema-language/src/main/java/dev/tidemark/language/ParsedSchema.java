@@ -1,10 +1,9 @@
 package dev.tidemark.language;
 
-import java.util.Map;
-
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +80,6 @@ public interface ParsedSchema {
      * @throws IllegalArgumentException if it is too large, or says something that a {@link Schema} cannot
      */
     Structure structure(Role role);
-
 
     /**
      * Returns the language's own words for the types of which the {@link #structure} says too little, such as {@code enum

@@ -1,14 +1,14 @@
 package dev.tidemark.drift;
 
-import java.util.function.BiPredicate;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import dev.tidemark.schema.Kind;
-import java.util.List;
 import dev.tidemark.schema.Schema;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /** Tells which side of a conflict is the intruder. A path's type does not, since one string outranks a million numbers. */
 public final class OddKinds {
@@ -24,8 +24,8 @@ public final class OddKinds {
             return misfits;
         }
         List<Kind> kinds = at.kinds().stream().filter(kind -> kind != Kind.NULL).toList();
-        BiPredicate<Kind, Kind> agree =
-                (one, other) -> one == other || (one.isNumber() && other.isNumber()) || (at.fits(one) && at.fits(other));
+        BiPredicate<Kind, Kind> agree = (one, other) ->
+                one == other || (one.isNumber() && other.isNumber()) || (at.fits(one) && at.fits(other));
         Kind usual = Collections.max(
                 kinds,
                 Comparator.comparingLong((Kind kind) -> kinds.stream()

@@ -1,20 +1,19 @@
 package dev.tidemark.history;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import dev.tidemark.status.Mute;
-import org.jspecify.annotations.Nullable;
-
 import dev.tidemark.alert.Alert;
 import dev.tidemark.monitor.internal.state.AlertLog;
+import dev.tidemark.status.Mute;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A topic's alerts, as they were when it was read. A stream that is split into topics has alerts but no version. */
 public final class AlertHistory {
@@ -63,14 +62,14 @@ public final class AlertHistory {
         return IntStream.rangeClosed(1, log.last()).boxed().flatMap(sequence -> log.get(store, sequence).stream());
     }
 
-
     /** Returns the incidents that are open or muted at a time, worst first. */
     public List<Incident> current(Instant now) {
         return IntStream.concat(
                         log.open().stream().mapToInt(Alert::incident),
                         log.mutes().stream()
                                 .mapToInt(Mute::incident)
-                                .filter(number -> Mute.inForce(log.mutes(), number, now).isPresent()))
+                                .filter(number ->
+                                        Mute.inForce(log.mutes(), number, now).isPresent()))
                 .distinct()
                 .boxed()
                 .flatMap(number -> incident(number).stream())
@@ -80,16 +79,19 @@ public final class AlertHistory {
 
     /** Returns an incident, unless there is none of that number, or its start or its end was lost to damage. */
     public Optional<Incident> incident(int number) {
-        Optional<Alert> open = log.open().stream().filter(alert -> alert.incident() == number).findFirst();
+        Optional<Alert> open =
+                log.open().stream().filter(alert -> alert.incident() == number).findFirst();
         if (open.isPresent() || number < 1 || number > log.last()) {
             return open.map(raised -> incident(raised, null));
         }
-        return log.get(store, number).filter(alert -> !alert.isCleared()).flatMap(raised -> IntStream.rangeClosed(number + 1, log.last())
-                .mapToObj(sequence -> log.get(store, sequence))
-                .flatMap(Optional::stream)
-                .filter(alert -> alert.incident() == number)
-                .findFirst()
-                .map(cleared -> incident(raised, cleared)));
+        return log.get(store, number)
+                .filter(alert -> !alert.isCleared())
+                .flatMap(raised -> IntStream.rangeClosed(number + 1, log.last())
+                        .mapToObj(sequence -> log.get(store, sequence))
+                        .flatMap(Optional::stream)
+                        .filter(alert -> alert.incident() == number)
+                        .findFirst()
+                        .map(cleared -> incident(raised, cleared)));
     }
 
     /** Returns up to so many of the incidents that were raised before an alert, latest first. */
@@ -114,6 +116,8 @@ public final class AlertHistory {
         return new Incident(
                 raised,
                 cleared,
-                log.mutes().stream().filter(mute -> mute.incident() == raised.incident()).toList());
+                log.mutes().stream()
+                        .filter(mute -> mute.incident() == raised.incident())
+                        .toList());
     }
 }

@@ -2,15 +2,15 @@ package dev.tidemark.history;
 
 import dev.tidemark.alert.Alert;
 import dev.tidemark.json.AlertJson;
-import java.util.Comparator;
-import java.time.Instant;
 import dev.tidemark.json.JsonObject;
-import java.util.List;
 import dev.tidemark.status.Mute;
-import org.jspecify.annotations.Nullable;
+import dev.tidemark.text.Timestamps;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import dev.tidemark.text.Timestamps;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One incident, with what people have done about it.
@@ -53,7 +53,9 @@ public record Incident(Alert raised, @Nullable Alert cleared, List<Mute> mutes) 
                 .text("topic", raised.topic())
                 .number("incident", number())
                 .text("state", cleared == null ? "open" : cleared.author() == null ? "cleared" : "dismissed")
-                .text("mutedUntil", mute(now).map(mute -> Timestamps.format(mute.until())).orElse(null))
+                .text(
+                        "mutedUntil",
+                        mute(now).map(mute -> Timestamps.format(mute.until())).orElse(null))
                 .put("raised", AlertJson.write(raised))
                 .put("cleared", cleared == null ? null : AlertJson.write(cleared))
                 .array("mutes", mutes, Mute::toJson);

@@ -1,12 +1,8 @@
 package dev.tidemark.history;
 
-import dev.tidemark.counts.Rules;
-import dev.tidemark.monitor.internal.detect.AlertOptions;
 import dev.tidemark.monitor.internal.detect.Detectors;
-import dev.tidemark.monitor.internal.state.AlertLog;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
-import dev.tidemark.settings.Settings;
 import dev.tidemark.status.ProducerSummary;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
@@ -24,7 +20,8 @@ public final class ProducerHistory {
 
     public static ProducerHistory read(SchemaStore store, String topic) {
         return new ProducerHistory(
-                StoredDetectors.read(store, topic), store.current(topic).map(SchemaVersion::schema).orElse(Schema.empty()));
+                StoredDetectors.read(store, topic),
+                store.current(topic).map(SchemaVersion::schema).orElse(Schema.empty()));
     }
 
     /** Returns the producers in order of name. Without {@code producer.field} or {@code producer.header} there is one. */

@@ -1,11 +1,11 @@
 package dev.tidemark.history;
 
-import dev.tidemark.monitor.internal.state.AlertLog;
+import dev.tidemark.counts.Rules;
 import dev.tidemark.monitor.internal.detect.AlertOptions;
 import dev.tidemark.monitor.internal.detect.Detectors;
-import dev.tidemark.counts.Rules;
-import dev.tidemark.store.SchemaStore;
+import dev.tidemark.monitor.internal.state.AlertLog;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 
 /** Reads a topic's detectors, only to ask them what they know. */
 final class StoredDetectors {

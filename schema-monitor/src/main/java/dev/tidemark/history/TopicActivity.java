@@ -1,16 +1,16 @@
 package dev.tidemark.history;
 
-import java.util.Comparator;
 import dev.tidemark.monitor.DerivedTopics;
 import dev.tidemark.monitor.internal.detect.Detectors;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.status.PathPeriod;
+import dev.tidemark.status.RateSummary;
+import dev.tidemark.store.SchemaStore;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tidemark.status.PathPeriod;
-import dev.tidemark.status.RateSummary;
-import dev.tidemark.schema.SchemaPath;
-import dev.tidemark.store.SchemaStore;
 
 /** How a topic's records have come and what its paths have held, as the alerts' detectors knew it when it was read. */
 public final class TopicActivity {
@@ -30,9 +30,11 @@ public final class TopicActivity {
 
     /** Returns the rate, unless no record has had a time. That of a derived topic is kept with its stream. */
     public Optional<RateSummary> rate() {
-        return detectors.rate("").or(() -> DerivedTopics.sourcesOf(store, topic).stream()
-                .flatMap(stream -> StoredDetectors.read(store, stream).rate(topic).stream())
-                .max(Comparator.comparing(RateSummary::lastSeen)));
+        return detectors
+                .rate("")
+                .or(() -> DerivedTopics.sourcesOf(store, topic).stream()
+                        .flatMap(stream -> StoredDetectors.read(store, stream).rate(topic).stream())
+                        .max(Comparator.comparing(RateSummary::lastSeen)));
     }
 
     /** Returns what a path has held, oldest first. A period is the longer, the older it is. */

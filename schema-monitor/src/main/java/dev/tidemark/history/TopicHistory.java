@@ -1,11 +1,5 @@
 package dev.tidemark.history;
 
-import java.util.Collection;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Objects;
-import java.util.OptionalInt;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.counts.Rules;
@@ -22,9 +16,15 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.status.PendingChange;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** What a store holds about a topic besides its versions: counts, pending changes and the records behind changes. */
 public final class TopicHistory {
@@ -97,7 +97,8 @@ public final class TopicHistory {
 
     /** Returns those of the last hundred versions that changed one of some paths, oldest first. */
     public List<SchemaVersion> versionsAt(Collection<SchemaPath> paths) {
-        return store.versions(current.topic())
+        return store
+                .versions(current.topic())
                 .subList(Math.max(0, current.number() - MOST_SEARCHED), current.number())
                 .stream()
                 .filter(version -> version.changes().stream().anyMatch(change -> paths.contains(change.path())))

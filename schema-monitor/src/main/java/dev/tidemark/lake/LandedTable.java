@@ -1,22 +1,22 @@
 package dev.tidemark.lake;
 
-import dev.tidemark.store.DocumentType;
-import dev.tidemark.store.Documents;
-import java.time.Duration;
-import java.time.Instant;
 import dev.tidemark.json.JsonDocument;
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.store.DocumentType;
+import dev.tidemark.store.Documents;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.text.Timestamps;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.tidemark.schema.SchemaPath;
-import dev.tidemark.store.SchemaStore;
 import java.util.Set;
-import dev.tidemark.text.Timestamps;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has landed in an Iceberg table, for those who cannot reach its catalog. It is noted after each commit, so a crash
@@ -37,7 +37,8 @@ public record LandedTable(
         Map<SchemaPath, Long> rescued) {
     private static final String PREFIX = "landed/";
     private static final int MOST_PATHS = 1000;
-    private static final DocumentType<LandedTable> TYPE = JsonDocument.type(1, LandedTable::fromJson, LandedTable::write);
+    private static final DocumentType<LandedTable> TYPE =
+            JsonDocument.type(1, LandedTable::fromJson, LandedTable::write);
 
     /** Returns the tables that a topic lands in. */
     public static List<LandedTable> of(SchemaStore store, String topic) {
@@ -49,7 +50,8 @@ public record LandedTable(
 
     /** Returns how old the newest row was when it was committed. */
     public Optional<Duration> lag() {
-        return Optional.ofNullable(newest).map(time -> time.isAfter(committed) ? Duration.ZERO : Duration.between(time, committed));
+        return Optional.ofNullable(newest)
+                .map(time -> time.isAfter(committed) ? Duration.ZERO : Duration.between(time, committed));
     }
 
     /** Adds these numbers to those that the store has of the table. */
@@ -81,7 +83,8 @@ public record LandedTable(
     }
 
     public JsonObject toJson() {
-        return write(new JsonObject()).put("lagMillis", lag().map(Duration::toMillis).orElse(null));
+        return write(new JsonObject())
+                .put("lagMillis", lag().map(Duration::toMillis).orElse(null));
     }
 
     private JsonObject write(JsonObject json) {

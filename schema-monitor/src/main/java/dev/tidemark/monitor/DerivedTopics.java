@@ -1,15 +1,13 @@
 package dev.tidemark.monitor;
 
-import java.util.stream.Stream;
-
 import dev.tidemark.json.JsonDocument;
 import dev.tidemark.store.DocumentType;
 import dev.tidemark.store.Documents;
 import dev.tidemark.store.SchemaStore;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The topics that a split or an extractor has made of a stream. They are listed in the store, so that a later run knows

@@ -104,7 +104,7 @@ final class DocumentRemedies {
                     case "replay" -> Remedy.lost("a record that is read again can bring a reverted change back");
                     case "notes" -> Remedy.lost("the topic's notes are lost");
                     case "landed" -> Remedy.lost("the catalog counts the table's rows and rescued values from nothing");
-case "commits" -> positions(name, after(1, name));
+                    case "commits" -> positions(name, after(1, name));
                     case "positions" -> positions(name, after(2, name));
                     case "files" -> Remedy.lost("the files whose places it held are read and counted again");
                     case "derived-topics" -> Remedy.lost("each topic of the split is listed again at its next record");

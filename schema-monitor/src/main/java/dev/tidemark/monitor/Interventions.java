@@ -1,16 +1,9 @@
 package dev.tidemark.monitor;
 
-import dev.tidemark.monitor.internal.detect.Detectors;
-import java.time.Duration;
-import java.time.Instant;
-import dev.tidemark.status.Mute;
-import java.util.OptionalInt;
-import java.util.function.Predicate;
-import dev.tidemark.text.Timestamps;
-
 import dev.tidemark.alert.Alert;
 import dev.tidemark.counts.Rules;
 import dev.tidemark.monitor.internal.detect.AlertOptions;
+import dev.tidemark.monitor.internal.detect.Detectors;
 import dev.tidemark.monitor.internal.state.AlertLog;
 import dev.tidemark.monitor.internal.state.ReplayFence;
 import dev.tidemark.monitor.internal.state.StoredCounts;
@@ -19,18 +12,24 @@ import dev.tidemark.schema.Change;
 import dev.tidemark.schema.ChangeKind;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.status.Mute;
 import dev.tidemark.store.Authorship;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreConflictException;
 import dev.tidemark.text.JsonText;
+import dev.tidemark.text.Timestamps;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Manual operations on a topic: reverting its schema, and dismissing or muting an incident. Each needs only the store, and is
@@ -149,7 +148,9 @@ public final class Interventions {
     /** Does what {@link #dismiss(String, int)} does, and records who did it. */
     public Optional<Alert> dismiss(String topic, int incident, String author) {
         return changeAlerts(topic, detectors -> detectors.dismiss(incident, author))
-                .flatMap(alerts -> alerts.stream().filter(alert -> alert.incident() == incident).findFirst());
+                .flatMap(alerts -> alerts.stream()
+                        .filter(alert -> alert.incident() == incident)
+                        .findFirst());
     }
 
     /**

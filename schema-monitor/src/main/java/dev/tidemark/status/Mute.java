@@ -1,12 +1,12 @@
 package dev.tidemark.status;
 
-import dev.tidemark.store.Authorship;
-import java.time.Instant;
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
+import dev.tidemark.store.Authorship;
+import dev.tidemark.text.Timestamps;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import dev.tidemark.text.Timestamps;
 
 /**
  * Somebody's word that an incident is known. Until a time, its cause raises no new alert.
@@ -34,6 +34,8 @@ public record Mute(int incident, Instant until, Authorship by) {
         return new Mute(
                 (int) json.get("incident").number(),
                 Instant.parse(json.get("until").text()),
-                new Authorship(json.get("author").text(), Instant.parse(json.get("time").text())));
+                new Authorship(
+                        json.get("author").text(),
+                        Instant.parse(json.get("time").text())));
     }
 }

@@ -1,9 +1,9 @@
 package dev.tidemark.status;
 
-import java.time.Instant;
 import dev.tidemark.json.JsonObject;
-import java.util.Map;
 import dev.tidemark.text.Timestamps;
+import java.time.Instant;
+import java.util.Map;
 
 /**
  * What a path held in a span of the records' time, among the records that the alerts have judged.

@@ -1,11 +1,11 @@
 package dev.tidemark.status;
 
+import dev.tidemark.json.JsonObject;
+import dev.tidemark.text.Timestamps;
 import java.time.Duration;
 import java.time.Instant;
-import dev.tidemark.json.JsonObject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tidemark.text.Timestamps;
 
 /**
  * How fast a topic's records come, by their own times. A figure that is not known yet is NaN.
@@ -24,11 +24,14 @@ public record RateSummary(Instant lastSeen, double hourly, double usual, List<Ho
                 .text("lastSeen", Timestamps.format(lastSeen))
                 .put("hourly", known(hourly))
                 .put("usual", known(usual))
-                .array("hours", hours, hour -> new JsonObject()
-                        .text("from", Timestamps.format(hour.start()))
-                        .text("to", Timestamps.format(hour.start().plus(Duration.ofHours(1))))
-                        .put("records", known(hour.records()))
-                        .put("usual", known(hour.usual())));
+                .array(
+                        "hours",
+                        hours,
+                        hour -> new JsonObject()
+                                .text("from", Timestamps.format(hour.start()))
+                                .text("to", Timestamps.format(hour.start().plus(Duration.ofHours(1))))
+                                .put("records", known(hour.records()))
+                                .put("usual", known(hour.usual())));
     }
 
     private static @Nullable Double known(double figure) {

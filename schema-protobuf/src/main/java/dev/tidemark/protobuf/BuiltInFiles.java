@@ -116,10 +116,13 @@ final class BuiltInFiles {
 
     private static FileDescriptor link(String name) {
         try (InputStream in = BuiltInFiles.class.getResourceAsStream(RESOURCES.get(name))) {
-            FileDescriptorProto file = TextReader.read(new String(Objects.requireNonNull(in, name).readAllBytes(), UTF_8));
-            List<FileDescriptor> imports =
-                    file.getDependencyList().stream().map(each -> find(each).orElseThrow()).toList();
-            return LinkedFile.link(file.toBuilder().setName(name).build(), imports, List.of()).descriptor();
+            FileDescriptorProto file =
+                    TextReader.read(new String(Objects.requireNonNull(in, name).readAllBytes(), UTF_8));
+            List<FileDescriptor> imports = file.getDependencyList().stream()
+                    .map(each -> find(each).orElseThrow())
+                    .toList();
+            return LinkedFile.link(file.toBuilder().setName(name).build(), imports, List.of())
+                    .descriptor();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

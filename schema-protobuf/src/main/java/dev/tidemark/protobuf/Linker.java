@@ -37,7 +37,8 @@ final class Linker {
         if (text.isBlank()) {
             throw new IllegalArgumentException("it is empty");
         }
-        FileDescriptorProto file = DescriptorReader.isBase64(text) ? DescriptorReader.read(text) : TextReader.read(text);
+        FileDescriptorProto file =
+                DescriptorReader.isBase64(text) ? DescriptorReader.read(text) : TextReader.read(text);
         Set<String> names = new HashSet<>();
         List<FileDescriptor> imports = new ArrayList<>();
         for (String each : file.getDependencyList()) {

@@ -93,7 +93,8 @@ final class NormalForm {
         return sorted(types, comparing(EnumDescriptorProto::getName)).stream()
                 .map(type -> type.toBuilder()
                         .clearReservedRange()
-                        .addAllReservedRange(sorted(type.getReservedRangeList(), comparing(EnumReservedRange::getStart)))
+                        .addAllReservedRange(
+                                sorted(type.getReservedRangeList(), comparing(EnumReservedRange::getStart)))
                         .clearReservedName()
                         .addAllReservedName(sorted(type.getReservedNameList(), Comparator.naturalOrder()))
                         .build())

@@ -106,7 +106,8 @@ final class Outline {
             declarations.append(' ').append(setAside(List.of(readOption())));
             tokens.expect(";");
             declarations.append(';');
-        } else if ((first.equals("export") || first.equals("local")) && tokens.peek(3).equals("{")) {
+        } else if ((first.equals("export") || first.equals("local"))
+                && tokens.peek(3).equals("{")) {
             readVisibility();
         } else {
             readDeclaration();
@@ -134,7 +135,10 @@ final class Outline {
         UninterpretedOption.Builder option = UninterpretedOption.newBuilder().setAggregateValue(tokens.take());
         option.addNameBuilder().setNamePart(VISIBILITY).setIsExtension(false);
         readDeclaration();
-        declarations.append(" option ").append(setAside(List.of(option.build()))).append(';');
+        declarations
+                .append(" option ")
+                .append(setAside(List.of(option.build())))
+                .append(';');
     }
 
     private void readDeclaration() {
@@ -196,7 +200,9 @@ final class Outline {
             if (extension) {
                 tokens.expect(")");
             }
-        } while (option.getNameCount() == 0 || tokens.peek(0).equals("(") || tokens.peek(0).startsWith("."));
+        } while (option.getNameCount() == 0
+                || tokens.peek(0).equals("(")
+                || tokens.peek(0).startsWith("."));
         tokens.expect("=");
         return option.setAggregateValue(readValue()).build();
     }

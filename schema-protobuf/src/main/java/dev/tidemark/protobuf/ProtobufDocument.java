@@ -42,7 +42,8 @@ public final class ProtobufDocument implements ParsedSchema {
 
     /** Returns the schema of a descriptor, such as that of a generated class. */
     public static ProtobufDocument of(FileDescriptor descriptor) {
-        FileDescriptorProto unnamed = descriptor.toProto().toBuilder().setName(Linker.ROOT).build();
+        FileDescriptorProto unnamed =
+                descriptor.toProto().toBuilder().setName(Linker.ROOT).build();
         return read(
                 () -> LinkedFile.link(unnamed, descriptor.getDependencies(), List.of(BuiltInFiles.confluentOptions())),
                 false);
@@ -123,9 +124,12 @@ public final class ProtobufDocument implements ParsedSchema {
     private Optional<String> exactText() {
         String text = TextWriter.write(file);
         try {
-            FileDescriptorProto read = TextReader.read(text).toBuilder().setName(Linker.ROOT).build();
-            LinkedFile again = LinkedFile.link(read, descriptor().getDependencies(), List.of(BuiltInFiles.confluentOptions()));
-            return Optional.of(text).filter(same -> NormalForm.of(again.descriptor().toProto()).equals(normalizedText));
+            FileDescriptorProto read =
+                    TextReader.read(text).toBuilder().setName(Linker.ROOT).build();
+            LinkedFile again =
+                    LinkedFile.link(read, descriptor().getDependencies(), List.of(BuiltInFiles.confluentOptions()));
+            return Optional.of(text)
+                    .filter(same -> NormalForm.of(again.descriptor().toProto()).equals(normalizedText));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }

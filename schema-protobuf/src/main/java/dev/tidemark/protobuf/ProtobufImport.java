@@ -29,7 +29,8 @@ final class ProtobufImport {
             "google.protobuf.Duration", Schema.of(Kind.STRING),
             "google.protobuf.FieldMask", Schema.of(Kind.STRING),
             "google.protobuf.Value", Schema.empty(),
-            "google.protobuf.ListValue", Schema.builder().element(Schema.empty()).build(),
+            "google.protobuf.ListValue",
+                    Schema.builder().element(Schema.empty()).build(),
             "google.protobuf.Struct", Schema.builder().mapValue(Schema.empty()).build());
 
     private final Set<Descriptor> open = new HashSet<>();
@@ -62,7 +63,8 @@ final class ProtobufImport {
 
     private static void collectParts(Descriptor message, Descriptor outermost, Set<Descriptor> parts) {
         for (FieldDescriptor field : message.getFields()) {
-            if (field.getJavaType() == FieldDescriptor.JavaType.MESSAGE && !field.getMessageType().equals(outermost)) {
+            if (field.getJavaType() == FieldDescriptor.JavaType.MESSAGE
+                    && !field.getMessageType().equals(outermost)) {
                 parts.add(field.getMessageType());
             }
         }
@@ -81,7 +83,10 @@ final class ProtobufImport {
                         "the schema has more than " + MOST_PATHS + " paths or " + DEEPEST + " levels");
             }
             // A field without presence always has a value, if only its default.
-            struct.field(field.getName(), field(field, path.field(field.getName())), field.isRequired() || !field.hasPresence());
+            struct.field(
+                    field.getName(),
+                    field(field, path.field(field.getName())),
+                    field.isRequired() || !field.hasPresence());
         }
         open.remove(message);
         return struct.build();
@@ -93,7 +98,9 @@ final class ProtobufImport {
                     .mapValue(value(field.getMessageType().getFields().get(1), path.mapValue()))
                     .build();
         }
-        return field.isRepeated() ? Schema.builder().element(value(field, path.element())).build() : value(field, path);
+        return field.isRepeated()
+                ? Schema.builder().element(value(field, path.element())).build()
+                : value(field, path);
     }
 
     private Schema value(FieldDescriptor field, SchemaPath path) {

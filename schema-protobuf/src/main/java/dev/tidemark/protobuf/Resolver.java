@@ -167,14 +167,16 @@ final class Resolver {
     private <B extends Message.Builder> B withOptions(B element, String scope) {
         FieldDescriptor field = element.getDescriptorForType().findFieldByName("options");
         Message given = (Message) element.getField(field);
-        ByteString bytes = given.getSerializedSize() == 0 ? ByteString.EMPTY : options.normalize(given, scope, flaws::add);
+        ByteString bytes =
+                given.getSerializedSize() == 0 ? ByteString.EMPTY : options.normalize(given, scope, flaws::add);
         element.clearField(field);
         try {
             if (!bytes.isEmpty()) {
                 element.setField(field, given.getParserForType().parseFrom(bytes));
             }
         } catch (InvalidProtocolBufferException e) {
-            throw new IllegalArgumentException("the options of " + scope + " cannot be read: " + Failures.describe(e), e);
+            throw new IllegalArgumentException(
+                    "the options of " + scope + " cannot be read: " + Failures.describe(e), e);
         }
         return element;
     }

@@ -45,7 +45,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code .proto} text as a descriptor whose type names are not resolved and whose options are not interpreted. */
 final class TextReader {
-    private static final Pattern WIRE_ERROR = Pattern.compile("Syntax error in [^ ]*?(\\d+):\\d+: (.*)", Pattern.DOTALL);
+    private static final Pattern WIRE_ERROR =
+            Pattern.compile("Syntax error in [^ ]*?(\\d+):\\d+: (.*)", Pattern.DOTALL);
     private static final Pattern MAP = Pattern.compile("map<([^,<>]+), ?([^,<>]+)>");
     private static final Map<String, Type> SCALARS = Arrays.stream(Type.values())
             .filter(type -> type != Type.TYPE_GROUP && type != Type.TYPE_MESSAGE && type != Type.TYPE_ENUM)
@@ -99,7 +100,8 @@ final class TextReader {
     private DescriptorProto message(MessageElement element) {
         DescriptorProto.Builder message = DescriptorProto.newBuilder().setName(element.getName());
         message.getOptionsBuilder().addAllUninterpretedOption(options(element.getOptions(), message::setVisibility));
-        // Wire lists each kind of member apart. A message index counts nested types, map entries too, as they are written.
+        // Wire lists each kind of member apart. A message index counts nested types, map entries too, as they are
+        // written.
         Map<Location, Runnable> members = new TreeMap<>(IN_TEXT);
         for (TypeElement type : element.getNestedTypes()) {
             if (type instanceof MessageElement nested) {
@@ -160,7 +162,8 @@ final class TextReader {
             for (UninterpretedOption option : field.getOptions().getUninterpretedOptionList()) {
                 // As protoc does, since a map's features are meant for its keys and values.
                 if (option.getName(0).getNamePart().equals("features")) {
-                    entry.getFieldBuilderList().forEach(part -> part.getOptionsBuilder().addUninterpretedOption(option));
+                    entry.getFieldBuilderList()
+                            .forEach(part -> part.getOptionsBuilder().addUninterpretedOption(option));
                 }
             }
             field.setLabel(Label.LABEL_REPEATED).setTypeName(entry.getName());
@@ -216,7 +219,8 @@ final class TextReader {
     private List<FieldDescriptorProto> extensions(List<ExtendElement> blocks) {
         return blocks.stream()
                 .flatMap(block -> block.getFields().stream()
-                        .map(element -> field(element).setExtendee(block.getName()).build()))
+                        .map(element ->
+                                field(element).setExtendee(block.getName()).build()))
                 .toList();
     }
 
@@ -236,14 +240,17 @@ final class TextReader {
             } else {
                 // Wire reads max as the greatest field number, in an enum too.
                 boolean toMax = reserved instanceof IntRange && last(reserved) == ProtoNames.GREATEST_NUMBER;
-                type.addReservedRangeBuilder().setStart(first(reserved)).setEnd(toMax ? Integer.MAX_VALUE : last(reserved));
+                type.addReservedRangeBuilder()
+                        .setStart(first(reserved))
+                        .setEnd(toMax ? Integer.MAX_VALUE : last(reserved));
             }
         }
         return type.build();
     }
 
     private ServiceDescriptorProto service(ServiceElement element) {
-        ServiceDescriptorProto.Builder service = ServiceDescriptorProto.newBuilder().setName(element.getName());
+        ServiceDescriptorProto.Builder service =
+                ServiceDescriptorProto.newBuilder().setName(element.getName());
         service.getOptionsBuilder().addAllUninterpretedOption(options(element.getOptions()));
         for (RpcElement rpc : element.getRpcs()) {
             service.addMethodBuilder()
@@ -260,7 +267,8 @@ final class TextReader {
 
     private List<UninterpretedOption> options(List<OptionElement> indexes) {
         return indexes.stream()
-                .flatMap(index -> outline.options(Integer.parseInt(index.getValue().toString())).stream())
+                .flatMap(index ->
+                        outline.options(Integer.parseInt(index.getValue().toString())).stream())
                 .toList();
     }
 
@@ -298,7 +306,9 @@ final class TextReader {
     }
 
     private static List<Object> values(List<ReservedElement> statements) {
-        return statements.stream().flatMap(reserved -> reserved.getValues().stream()).toList();
+        return statements.stream()
+                .flatMap(reserved -> reserved.getValues().stream())
+                .toList();
     }
 
     private static int first(Object range) {

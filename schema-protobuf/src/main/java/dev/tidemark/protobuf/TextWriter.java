@@ -68,7 +68,8 @@ final class TextWriter {
     private void members(Descriptor message) {
         DescriptorProto proto = message.toProto();
         statements(proto.getOptions());
-        proto.getReservedRangeList().forEach(range -> line("reserved " + range(range.getStart(), range.getEnd() - 1) + ";"));
+        proto.getReservedRangeList()
+                .forEach(range -> line("reserved " + range(range.getStart(), range.getEnd() - 1) + ";"));
         reservedNames(proto.getReservedNameList());
         proto.getExtensionRangeList()
                 .forEach(range -> line("extensions " + range(range.getStart(), range.getEnd() - 1)
@@ -80,7 +81,8 @@ final class TextWriter {
             OneofDescriptor oneof = field.getRealContainingOneof();
             List<FieldDescriptor> fields = oneof == null ? List.of(field) : oneof.getFields();
             if (fields.get(0).equals(field)) {
-                // A map or a group declares a nested type where it stands, so the types before that one must come first.
+                // A map or a group declares a nested type where it stands, so the types before that one must come
+                // first.
                 fields.stream()
                         .filter(each -> isGroup(each) || (shortMaps && each.isMapField()))
                         .forEach(each -> writeUpTo(each.getMessageType(), unwritten));
@@ -105,7 +107,8 @@ final class TextWriter {
      */
     private static boolean entriesComeLast(Descriptor message) {
         List<Descriptor> nested = message.getNestedTypes();
-        List<FieldDescriptor> maps = message.getFields().stream().filter(FieldDescriptor::isMapField).toList();
+        List<FieldDescriptor> maps =
+                message.getFields().stream().filter(FieldDescriptor::isMapField).toList();
         return maps.size() <= nested.size()
                 && maps.stream().allMatch(map -> map.getMessageType().getName().equals(ProtoNames.entry(map.getName())))
                 && maps.stream()
@@ -176,10 +179,13 @@ final class TextWriter {
     private void enumeration(EnumDescriptor type) {
         open(visibility(type.toProto().getVisibility()) + "enum " + type.getName());
         statements(type.toProto().getOptions());
-        type.toProto().getReservedRangeList().forEach(range -> line("reserved " + range(range.getStart(), range.getEnd()) + ";"));
+        type.toProto()
+                .getReservedRangeList()
+                .forEach(range -> line("reserved " + range(range.getStart(), range.getEnd()) + ";"));
         reservedNames(type.toProto().getReservedNameList());
         for (EnumValueDescriptor value : type.getValues()) {
-            line(value.getName() + " = " + value.getNumber() + brackets(assignments(value.toProto().getOptions())) + ";");
+            line(value.getName() + " = " + value.getNumber()
+                    + brackets(assignments(value.toProto().getOptions())) + ";");
         }
         close();
     }
@@ -188,8 +194,9 @@ final class TextWriter {
         open("service " + service.getName());
         statements(service.toProto().getOptions());
         for (MethodDescriptor rpc : service.getMethods()) {
-            open("rpc " + rpc.getName() + "(" + (rpc.isClientStreaming() ? "stream " : "") + rpc.toProto().getInputType()
-                    + ") returns (" + (rpc.isServerStreaming() ? "stream " : "") + rpc.toProto().getOutputType() + ")");
+            open("rpc " + rpc.getName() + "(" + (rpc.isClientStreaming() ? "stream " : "")
+                    + rpc.toProto().getInputType() + ") returns (" + (rpc.isServerStreaming() ? "stream " : "")
+                    + rpc.toProto().getOutputType() + ")");
             statements(rpc.toProto().getOptions());
             close();
         }
@@ -236,7 +243,9 @@ final class TextWriter {
     }
 
     private static String range(int first, int last) {
-        return first == last ? Integer.toString(first) : first + " to " + (last == ProtoNames.GREATEST_NUMBER || last == Integer.MAX_VALUE ? "max" : last);
+        return first == last
+                ? Integer.toString(first)
+                : first + " to " + (last == ProtoNames.GREATEST_NUMBER || last == Integer.MAX_VALUE ? "max" : last);
     }
 
     private static String visibility(SymbolVisibility visibility) {

@@ -58,7 +58,9 @@ final class Tokens {
 
     /** Returns the line of the next token. */
     int line() {
-        return tokens.isEmpty() ? 1 : tokens.get(Math.min(next, tokens.size() - 1)).line();
+        return tokens.isEmpty()
+                ? 1
+                : tokens.get(Math.min(next, tokens.size() - 1)).line();
     }
 
     String take() {
@@ -144,10 +146,15 @@ final class Tokens {
             throw error(line, "this string is never closed");
         }
         if (first > '~') {
-            throw error(line, String.format("the character U+%04X may stand only in a string or a comment", text.codePointAt(start)));
+            throw error(
+                    line,
+                    String.format(
+                            "the character U+%04X may stand only in a string or a comment", text.codePointAt(start)));
         }
         boolean number = first == '.' || Character.isDigit(first);
-        while (isInWord(first) && at < text.length() && (isInWord(text.charAt(at)) || (number && isExponentSign(text, at)))) {
+        while (isInWord(first)
+                && at < text.length()
+                && (isInWord(text.charAt(at)) || (number && isExponentSign(text, at)))) {
             at++;
         }
         return at;

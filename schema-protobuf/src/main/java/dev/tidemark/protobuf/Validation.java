@@ -50,7 +50,8 @@ final class Validation {
     static void requireLinkable(FileDescriptorProto file) {
         if (file.getSyntax().equals("editions")) {
             if (file.getEdition() != Edition.EDITION_2023 && file.getEdition() != Edition.EDITION_2024) {
-                throw new IllegalArgumentException(unknownSyntax(file.getEdition().name()));
+                throw new IllegalArgumentException(
+                        unknownSyntax(file.getEdition().name()));
             }
         } else if (!Set.of("", "proto2", "proto3").contains(file.getSyntax())) {
             throw new IllegalArgumentException(unknownSyntax("syntax " + JsonText.quote(file.getSyntax())));
@@ -105,7 +106,10 @@ final class Validation {
         for (FieldDescriptor field : message.getFields()) {
             int number = field.getNumber();
             if (number > ProtoNames.GREATEST_NUMBER || (number >= 19_000 && number <= 19_999)) {
-                flaw(field, "has the number " + number + "; use 1 to " + ProtoNames.GREATEST_NUMBER + ", but not 19000 to 19999");
+                flaw(
+                        field,
+                        "has the number " + number + "; use 1 to " + ProtoNames.GREATEST_NUMBER
+                                + ", but not 19000 to 19999");
             }
             if (covers(taken, number)) {
                 flaw(field, "has the number " + number + ", which is reserved or kept for extensions");
@@ -116,7 +120,9 @@ final class Validation {
             if (proto3 && (field.isRequired() || field.hasDefaultValue())) {
                 flaw(field, "is required or has a default, which proto3 does not allow");
             }
-            if (field.isMapField() && !MAP_KEYS.contains(field.getMessageType().getFields().get(0).getJavaType())) {
+            if (field.isMapField()
+                    && !MAP_KEYS.contains(
+                            field.getMessageType().getFields().get(0).getJavaType())) {
                 flaw(field, "is a map whose key is not a whole number, a bool or a string");
             }
             if (field.getContainingOneof() != null && field.isRepeated()) {
@@ -140,7 +146,9 @@ final class Validation {
         Set<String> names = new HashSet<>();
         for (EnumDescriptor type : siblings) {
             NavigableMap<Integer, Integer> taken = new TreeMap<>();
-            type.toProto().getReservedRangeList().forEach(range -> taken.merge(range.getStart(), range.getEnd(), Math::max));
+            type.toProto()
+                    .getReservedRangeList()
+                    .forEach(range -> taken.merge(range.getStart(), range.getEnd(), Math::max));
             checkRanges(type, taken);
             if (!type.isClosed() && type.getValues().get(0).getNumber() != 0) {
                 flaw(type, "is an open enum, so its first value must be 0");
@@ -148,7 +156,8 @@ final class Validation {
             Set<String> reservedNames = new HashSet<>(type.toProto().getReservedNameList());
             Set<Integer> numbers = new HashSet<>();
             for (EnumValueDescriptor value : type.getValues()) {
-                if (!numbers.add(value.getNumber()) && !type.toProto().getOptions().getAllowAlias()) {
+                if (!numbers.add(value.getNumber())
+                        && !type.toProto().getOptions().getAllowAlias()) {
                     flaw(value, "repeats the number " + value.getNumber() + "; change it, or set allow_alias");
                 }
                 if (covers(taken, value.getNumber()) || reservedNames.contains(value.getName())) {

@@ -71,7 +71,9 @@ final class WireCompatibility {
         WireCompatibility check = new WireCompatibility();
         check.pair(reader.getMessageTypes(), writer.getMessageTypes(), Set.of());
         ProtobufImport.mainMessage(writer)
-                .flatMap(main -> check.declared.stream().filter(pair -> pair.writer().equals(main)).findFirst())
+                .flatMap(main -> check.declared.stream()
+                        .filter(pair -> pair.writer().equals(main))
+                        .findFirst())
                 .ifPresent(check.reached::add);
         while (!(check.reached.isEmpty() && check.declared.isEmpty())) {
             check.compare((check.reached.isEmpty() ? check.declared : check.reached).remove());
@@ -121,7 +123,11 @@ final class WireCompatibility {
         for (FieldDescriptor read : pair.reader().getFields()) {
             FieldDescriptor written = pair.writer().findFieldByNumber(read.getNumber());
             if (read.isRequired() && (written == null || written.getRealContainingOneof() != null)) {
-                refuse(pair, read, "REQUIRED_FIELD_ADDED", "is required by the reader, and the writer may leave it out");
+                refuse(
+                        pair,
+                        read,
+                        "REQUIRED_FIELD_ADDED",
+                        "is required by the reader, and the writer may leave it out");
             }
         }
         pair.reader().getRealOneofs().forEach(oneof -> checkMoves(pair, oneof));
@@ -160,7 +166,11 @@ final class WireCompatibility {
                 && readLabel != null
                 && writtenLabel != null
                 && !readLabel.equals(writtenLabel)) {
-            refuse(pair, read, "FIELD_NUMERIC_LABEL_CHANGED", "is a number that is written as " + writtenLabel + " and read as " + readLabel);
+            refuse(
+                    pair,
+                    read,
+                    "FIELD_NUMERIC_LABEL_CHANGED",
+                    "is a number that is written as " + writtenLabel + " and read as " + readLabel);
         }
     }
 
@@ -168,7 +178,9 @@ final class WireCompatibility {
     private @Nullable String brokenRule(FieldDescriptor read, FieldDescriptor written, SchemaPath path) {
         Family family = Family.of(read);
         if (family != Family.of(written)) {
-            return family.isScalar() && Family.of(written).isScalar() ? "FIELD_SCALAR_KIND_CHANGED" : "FIELD_KIND_CHANGED";
+            return family.isScalar() && Family.of(written).isScalar()
+                    ? "FIELD_SCALAR_KIND_CHANGED"
+                    : "FIELD_KIND_CHANGED";
         }
         if (family.isScalar()) {
             return null;
@@ -176,8 +188,11 @@ final class WireCompatibility {
         Descriptor reader = read.getMessageType();
         Descriptor writer = written.getMessageType();
         if (family == Family.MAP) {
-            String ofKey = brokenRule(reader.getFields().get(0), writer.getFields().get(0), path);
-            return ofKey != null ? ofKey : brokenRule(reader.getFields().get(1), writer.getFields().get(1), path.mapValue());
+            String ofKey =
+                    brokenRule(reader.getFields().get(0), writer.getFields().get(0), path);
+            return ofKey != null
+                    ? ofKey
+                    : brokenRule(reader.getFields().get(1), writer.getFields().get(1), path.mapValue());
         }
         if (!ProtoNames.local(reader).equals(ProtoNames.local(writer))) {
             return "FIELD_NAMED_TYPE_CHANGED";
@@ -192,7 +207,9 @@ final class WireCompatibility {
             return field.isRepeated() ? "repeated" : "required";
         }
         boolean proto2 = !field.getFile().toProto().hasSyntax();
-        return field.toProto().getProto3Optional() || (proto2 && field.getContainingOneof() == null) ? "optional" : null;
+        return field.toProto().getProto3Optional() || (proto2 && field.getContainingOneof() == null)
+                ? "optional"
+                : null;
     }
 
     private static String describe(FieldDescriptor field) {
@@ -203,7 +220,8 @@ final class WireCompatibility {
         refuse(
                 pair.path().field(field.getName()),
                 rule,
-                "field " + field.getNumber() + " of message " + field.getContainingType().getFullName() + " " + cause);
+                "field " + field.getNumber() + " of message "
+                        + field.getContainingType().getFullName() + " " + cause);
     }
 
     private void refuse(SchemaPath path, String rule, String message) {

@@ -1,18 +1,18 @@
 package dev.tidemark.registry;
 
-import java.util.ArrayList;
+import dev.tidemark.language.ParsedSchema;
 import dev.tidemark.schema.Change;
 import dev.tidemark.schema.ChangeKind;
-import java.util.stream.Collectors;
+import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.tidemark.language.ParsedSchema;
-import dev.tidemark.schema.Schema;
-import dev.tidemark.schema.SchemaPath;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -42,7 +42,8 @@ public record DeclaredSchema(Schema structure, Map<SchemaPath, String> types) {
         }
         Stream.concat(types.keySet().stream(), later.types.keySet().stream())
                 .filter(path -> !Objects.equals(types.get(path), later.types.get(path)))
-                .filter(path -> structure.at(path).isPresent() && later.structure.at(path).isPresent())
+                .filter(path -> structure.at(path).isPresent()
+                        && later.structure.at(path).isPresent())
                 .filter(retyped::add)
                 .forEach(path -> changes.add(typeChange(path, later)));
         return changes;
@@ -64,11 +65,11 @@ public record DeclaredSchema(Schema structure, Map<SchemaPath, String> types) {
         boolean plain = !types.containsKey(path) && !later.types.containsKey(path);
         boolean widened = plain && holds(after, before);
         boolean narrowed = plain && holds(before, after);
-        ChangeKind kind = widened || before.kinds().equals(after.kinds())
-                ? ChangeKind.DETAIL_CHANGED
-                : ChangeKind.TYPE_CHANGED;
+        ChangeKind kind =
+                widened || before.kinds().equals(after.kinds()) ? ChangeKind.DETAIL_CHANGED : ChangeKind.TYPE_CHANGED;
         String how = widened == narrowed ? "" : widened ? "widened: " : "narrowed: ";
-        return new Change(kind, path, before.type(), after.type(), null, how + words(path) + " -> " + later.words(path));
+        return new Change(
+                kind, path, before.type(), after.type(), null, how + words(path) + " -> " + later.words(path));
     }
 
     /** A path with no kinds may hold anything. */
@@ -76,8 +77,10 @@ public record DeclaredSchema(Schema structure, Map<SchemaPath, String> types) {
         return wide.kinds().isEmpty()
                 || (!narrow.kinds().isEmpty()
                         && wide.detail().holds(narrow.detail())
-                        && narrow.kinds().stream().allMatch(kind -> wide.kinds().stream()
-                                .anyMatch(own -> own == kind || (own.isNumber() && kind.isNumber() && own.compareTo(kind) > 0))));
+                        && narrow.kinds().stream()
+                                .allMatch(kind -> wide.kinds().stream()
+                                        .anyMatch(own -> own == kind
+                                                || (own.isNumber() && kind.isNumber() && own.compareTo(kind) > 0))));
     }
 
     private String words(SchemaPath path) {

@@ -7,7 +7,6 @@ import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.server.internal.Caller;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -40,9 +39,7 @@ record VersionSummary(
         List<Place> places = new ArrayList<>();
         schema.ifPresent(root -> root.walk(
                 (path, at, field) -> places.add(new Place(path, path.name().toLowerCase(Locale.ROOT), at.type()))));
-        Change gravest = changes.stream()
-                .min(Change.WORST_FIRST)
-                .orElse(null);
+        Change gravest = changes.stream().min(Change.WORST_FIRST).orElse(null);
         return new VersionSummary(version, time, changes.size(), gravest, places, referenced);
     }
 

@@ -6,7 +6,6 @@ import dev.tidemark.schema.Change;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
 import dev.tidemark.text.Timestamps;
-import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;

@@ -1,14 +1,11 @@
 package dev.tidemark.land.iceberg;
 
-import java.time.Instant;
-import dev.tidemark.lake.LandedTable;
-import dev.tidemark.store.StoreOutcomeUnknownException;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.concurrent.Interval;
 import dev.tidemark.concurrent.Threads;
 import dev.tidemark.export.Warning;
+import dev.tidemark.lake.LandedTable;
 import dev.tidemark.monitor.RecordSink;
 import dev.tidemark.monitor.Slice;
 import dev.tidemark.note.Note;
@@ -20,12 +17,14 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.StoreDamagedException;
 import dev.tidemark.store.StoreException;
+import dev.tidemark.store.StoreOutcomeUnknownException;
 import dev.tidemark.store.StoreUnavailableException;
 import dev.tidemark.text.Failures;
 import dev.tidemark.text.JsonText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -84,8 +83,8 @@ public final class IcebergSink implements RecordSink, AutoCloseable {
     private BooleanSupplier patient = () -> false;
     private @Nullable Throwable failure;
 
-/** What has landed that the store has not been told of. */
-private @Nullable LandedTable unreported;
+    /** What has landed that the store has not been told of. */
+    private @Nullable LandedTable unreported;
 
     IcebergSink(Settings settings, Catalog catalog, SchemaStore store, Listener listener) {
         this.settings = settings;
@@ -254,8 +253,13 @@ private @Nullable LandedTable unreported;
     private void report(Landed landed) {
         if (landed.rows() + landed.rejected() > 0) {
             LandedTable added = new LandedTable(
-                    settings.get(IcebergSettings.TABLE), Set.copyOf(topics), Instant.now(), landed.newest(),
-                    landed.rows(), landed.rejected(), landed.rescued());
+                    settings.get(IcebergSettings.TABLE),
+                    Set.copyOf(topics),
+                    Instant.now(),
+                    landed.newest(),
+                    landed.rows(),
+                    landed.rejected(),
+                    landed.rescued());
             LandedTable all = unreported == null ? added : unreported.plus(added);
             unreported = null;
             try {

@@ -1,8 +1,5 @@
 package dev.tidemark.land.iceberg;
 
-import java.time.Instant;
-import java.util.Optional;
-
 import dev.tidemark.counts.Hints;
 import dev.tidemark.land.iceberg.Partitioner.Row;
 import dev.tidemark.land.internal.parquet.RecordClock;
@@ -19,9 +16,11 @@ import dev.tidemark.profile.Rejection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
@@ -41,7 +40,7 @@ final class LandedFiles {
     private final List<Rescues.Count> rescued = new ArrayList<>();
     private @Nullable Rejects rejects;
     private long refusedRecords;
-private long newestMicros = Long.MIN_VALUE;
+    private long newestMicros = Long.MIN_VALUE;
 
     private record Rejects(TableMetadata table, PartitionedFiles<RejectWriter> files, Partitioner partitioner) {}
 
@@ -81,7 +80,9 @@ private long newestMicros = Long.MIN_VALUE;
                     if (refusal != null) {
                         refused.add(row);
                         lacking.put(row, refusal);
-                    } else { newestMicros = Math.max(newestMicros, row.micros()); }
+                    } else {
+                        newestMicros = Math.max(newestMicros, row.micros());
+                    }
                     return record.heapBytes();
                 }));
         if (!refused.isEmpty()) {
@@ -166,7 +167,9 @@ private long newestMicros = Long.MIN_VALUE;
 
     /** Returns the latest time of a row. */
     Optional<Instant> newest() {
-        return newestMicros == Long.MIN_VALUE ? Optional.empty() : Optional.of(Instant.ofEpochMilli(Math.floorDiv(newestMicros, 1000)));
+        return newestMicros == Long.MIN_VALUE
+                ? Optional.empty()
+                : Optional.of(Instant.ofEpochMilli(Math.floorDiv(newestMicros, 1000)));
     }
 
     long refused() {

@@ -1,7 +1,5 @@
 package dev.tidemark.land.iceberg;
 
-import java.util.Comparator;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.concurrent.Threads;
@@ -22,6 +20,7 @@ import dev.tidemark.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -255,7 +254,10 @@ final class TableWriter {
                                     Rescues.Count::path,
                                     LinkedHashMap::new,
                                     Collectors.summingLong(Rescues.Count::values))),
-files.stream().flatMap(each -> each.newest().stream()).max(Comparator.naturalOrder()).orElse(null));
+                    files.stream()
+                            .flatMap(each -> each.newest().stream())
+                            .max(Comparator.naturalOrder())
+                            .orElse(null));
             // They are the table's now, and must not be deleted if the listener fails.
             files.clear();
             onCommit.accept(landed);

@@ -1,11 +1,5 @@
 package dev.tidemark.monitor.internal.detect;
 
-import java.util.Map;
-import dev.tidemark.status.Mute;
-import java.util.Optional;
-import dev.tidemark.status.PathPeriod;
-import dev.tidemark.status.RateSummary;
-
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Sample;
 import dev.tidemark.activity.SchemaUses;
@@ -25,12 +19,17 @@ import dev.tidemark.profile.Violations;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
+import dev.tidemark.status.Mute;
+import dev.tidemark.status.PathPeriod;
 import dev.tidemark.status.ProducerSummary;
+import dev.tidemark.status.RateSummary;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -53,7 +52,7 @@ public final class Detectors {
 
     private final PathTrends trends = new PathTrends();
 
-private Schema schema = Schema.empty();
+    private Schema schema = Schema.empty();
     private int version;
 
     /** How many records have been judged. It orders the findings of different producers. */
@@ -90,7 +89,7 @@ private Schema schema = Schema.empty();
             version = current.number();
             producers.names().forEach(name -> pathsOf(name).keepOnly(schema));
             values.keepOnly(schema);
-trends.keepOnly(schema);
+            trends.keepOnly(schema);
         }
     }
 
@@ -292,7 +291,7 @@ trends.keepOnly(schema);
                 .text("values", values.write());
         producers.write(document);
         schemas.write(document);
-trends.write(document);
+        trends.write(document);
     }
 
     public void read(JsonValue document) {
@@ -310,7 +309,7 @@ trends.write(document);
             values.read(PackedValues.of(document.get("values")));
             producers.read(document);
             schemas.read(document);
-trends.read(document);
+            trends.read(document);
         }
         incidents.setRecords(records);
     }

@@ -1,7 +1,5 @@
 package dev.tidemark.monitor.internal.detect;
 
-import dev.tidemark.status.Mute;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.alert.Alert;
@@ -10,6 +8,7 @@ import dev.tidemark.json.AlertJson;
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.status.Mute;
 import dev.tidemark.text.JsonText;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -87,8 +86,8 @@ final class Incidents {
     private final String topic;
     private final List<Incident> open = new ArrayList<>();
     private final List<Incident> held = new ArrayList<>();
-private final Mutes mutes = new Mutes();
-private final Map<String, Incident> byKey = new HashMap<>();
+    private final Mutes mutes = new Mutes();
+    private final Map<String, Incident> byKey = new HashMap<>();
     private final Map<String, Found> found = new LinkedHashMap<>();
     private final List<Alert> news = new ArrayList<>();
     private final AlertOptions options;
@@ -180,7 +179,10 @@ private final Map<String, Incident> byKey = new HashMap<>();
     }
 
     private @Nullable Incident findOpen(int number) {
-        return open.stream().filter(each -> each.alert.incident() == number).findFirst().orElse(null);
+        return open.stream()
+                .filter(each -> each.alert.incident() == number)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Returns false if the incident is not open, and has never been muted. */
@@ -376,8 +378,20 @@ private final Map<String, Incident> byKey = new HashMap<>();
 
     private static Alert numbered(Alert alert, int sequence, int incident, @Nullable String link) {
         return new Alert(
-                alert.topic(), sequence, incident, alert.time(), alert.kind(), alert.path(), alert.to(),
-                alert.message(), alert.witness(), alert.producer(), alert.since(), alert.owners(), link, alert.author());
+                alert.topic(),
+                sequence,
+                incident,
+                alert.time(),
+                alert.kind(),
+                alert.path(),
+                alert.to(),
+                alert.message(),
+                alert.witness(),
+                alert.producer(),
+                alert.since(),
+                alert.owners(),
+                link,
+                alert.author());
     }
 
     /** Returns the new alerts in order of time. Each detector reads a backlog by itself, so they are numbered only now. */

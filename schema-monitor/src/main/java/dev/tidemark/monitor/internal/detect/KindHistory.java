@@ -1,12 +1,11 @@
 package dev.tidemark.monitor.internal.detect;
 
-import java.util.UUID;
-
 import dev.tidemark.counts.PathStats;
 import dev.tidemark.monitor.internal.pack.PackedValues;
 import dev.tidemark.schema.Kind;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 

@@ -1,17 +1,17 @@
 package dev.tidemark.monitor.internal.detect;
 
 import dev.tidemark.alert.AlertKind;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.time.Instant;
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
-import java.util.List;
 import dev.tidemark.status.Mute;
-import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A topic's mutes, each with the findings that it covers. */
 final class Mutes {
@@ -65,12 +65,16 @@ final class Mutes {
 
     void write(JsonObject document) {
         document.array(
-                "mutes", entries, entry -> entry.mute().toJson().text("kind", entry.kind()).put("keys", entry.keys()));
+                "mutes",
+                entries,
+                entry -> entry.mute().toJson().text("kind", entry.kind()).put("keys", entry.keys()));
     }
 
     void read(JsonValue document) {
         document.find("mutes")
                 .ifPresent(all -> all.forEachElement(json -> entries.add(new Entry(
-                        Mute.fromJson(json), json.get("kind").text(), new TreeSet<>(json.get("keys").texts())))));
+                        Mute.fromJson(json),
+                        json.get("kind").text(),
+                        new TreeSet<>(json.get("keys").texts())))));
     }
 }

@@ -1,8 +1,5 @@
 package dev.tidemark.monitor.internal.detect;
 
-import java.util.function.BiConsumer;
-import dev.tidemark.schema.SchemaPath;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.alert.AlertKind;
@@ -12,12 +9,14 @@ import dev.tidemark.counts.Rules;
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * Watches one producer's paths for fields that go missing, for jumps in the rate of nulls, for kinds that it did not use
@@ -70,7 +69,7 @@ final class PathDetector {
             }
             history.lastRecord = window.after();
             visited.add(visit);
-onPath.accept(history.path, visit.stats());
+            onPath.accept(history.path, visit.stats());
             countKinds(visit, window);
             if (visit.schema().has(Kind.MAP)) {
                 enterMap(visit, waiting);

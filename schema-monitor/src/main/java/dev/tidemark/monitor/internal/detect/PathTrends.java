@@ -1,26 +1,27 @@
 package dev.tidemark.monitor.internal.detect;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.counts.PathStats;
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
+import dev.tidemark.monitor.internal.pack.PackedValues;
 import dev.tidemark.schema.Kind;
+import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.status.PathPeriod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.tidemark.monitor.internal.pack.PackedValues;
-import dev.tidemark.status.PathPeriod;
-import dev.tidemark.counts.PathStats;
-import dev.tidemark.schema.Schema;
-import dev.tidemark.schema.SchemaPath;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The kinds that each of a topic's paths has held, over time and for all producers together. No alert depends on it.
@@ -170,7 +171,8 @@ final class PathTrends {
     }
 
     private long chances(SchemaPath path, Period period) {
-        Integer parent = path.step() == SchemaPath.Step.FIELD ? starts.get(path.parent().orElseThrow()) : null;
+        Integer parent =
+                path.step() == SchemaPath.Step.FIELD ? starts.get(path.parent().orElseThrow()) : null;
         return Math.max(values(path, period), parent == null ? 0 : period.count(parent + OBJECT));
     }
 
@@ -217,7 +219,8 @@ final class PathTrends {
                         .array(
                                 "periods",
                                 periods.values(),
-                                period -> List.of(period.from / MINUTE, (period.to - period.from) / MINUTE, period.pack())));
+                                period -> List.of(
+                                        period.from / MINUTE, (period.to - period.from) / MINUTE, period.pack())));
     }
 
     void read(JsonValue document) {

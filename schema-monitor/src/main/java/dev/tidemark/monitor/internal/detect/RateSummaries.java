@@ -1,10 +1,10 @@
 package dev.tidemark.monitor.internal.detect;
 
-import java.util.Arrays;
-import java.time.Instant;
-import java.util.List;
-import dev.tidemark.status.RateSummary;
 import dev.tidemark.activity.Traffic;
+import dev.tidemark.status.RateSummary;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /** Describes a sender's rate from what the detectors remember. */

@@ -1,13 +1,12 @@
 package dev.tidemark.monitor.internal.detect;
 
-import java.util.Optional;
-import dev.tidemark.status.RateSummary;
-
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Traffic;
 import dev.tidemark.monitor.internal.pack.PackedValues;
+import dev.tidemark.status.RateSummary;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**

@@ -1,11 +1,10 @@
 package dev.tidemark.monitor.internal.state;
 
-import dev.tidemark.status.Mute;
-
 import dev.tidemark.alert.Alert;
 import dev.tidemark.json.AlertJson;
 import dev.tidemark.json.JsonDocument;
 import dev.tidemark.json.JsonValue;
+import dev.tidemark.status.Mute;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.Documents;
 import dev.tidemark.store.SchemaStore;
@@ -31,7 +30,8 @@ import java.util.function.Function;
  * @param latest the alerts that may have no document of their own yet
  * @param mutes the latest, and all that are in force, in the order they were made
  */
-public record AlertLog(String topic, int last, List<Alert> open, Map<String, Instant> lastSeen, List<Alert> latest, List<Mute> mutes) {
+public record AlertLog(
+        String topic, int last, List<Alert> open, Map<String, Instant> lastSeen, List<Alert> latest, List<Mute> mutes) {
     public static final int FORMAT = 3;
 
     private static final String PREFIX = "alerts/";
@@ -78,8 +78,8 @@ public record AlertLog(String topic, int last, List<Alert> open, Map<String, Ins
                 .ifPresent(times ->
                         times.forEachMember((name, time) -> lastSeen.put(name, Instant.ofEpochMilli(time.number()))));
         List<Mute> mutes = new ArrayList<>();
-json.find("mutes").ifPresent(all -> all.forEachElement(mute -> mutes.add(Mute.fromJson(mute))));
-return new AlertLog(topic, (int) json.get("last").number(), open, lastSeen, latest, mutes);
+        json.find("mutes").ifPresent(all -> all.forEachElement(mute -> mutes.add(Mute.fromJson(mute))));
+        return new AlertLog(topic, (int) json.get("last").number(), open, lastSeen, latest, mutes);
     }
 
     /** Gives an alert its own document, unless it has one. */
