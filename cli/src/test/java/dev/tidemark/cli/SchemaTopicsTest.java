@@ -217,7 +217,7 @@ class SchemaTopicsTest {
                             "give infer, watch or land --registry URL");
             assertThat(run.result()
                             .lines()
-                            .filter(line -> line.matches(".*(org.apache.avro|protobuf|kafka.registry)\\..*source.*")))
+                            .filter(line -> line.matches(".*] (org.apache.avro|com.google.protobuf|dev.tidemark.kafka.registry)\\..*")))
                     .isEmpty();
             assertThat(run.out()).contains("dev.tidemark.kafka.KafkaSource source");
         }

@@ -186,7 +186,15 @@ class TimedAlertsTest {
     }
 
     @Test
-    void andToTheirValues() throws IOException {
+    void aNumberThatHasAlwaysBeenZeroDoesNotTripUpANewProducer() throws IOException {
+        EventLog zeros = Shop.edit(DAYS, "*", 0, 9 * DAY, record -> record.put("discount", 0));
+
+        assertThat(told(Shop.edit(zeros, "till", 3 * DAY, 9 * DAY, record -> record.put("app", "till-2"))))
+                .isEmpty();
+    }
+
+    @Test
+    void aReleaseUnderANewNameIsHeldToTheOthersValues() throws IOException {
         assertThat(told(Shop.edit(
                         DAYS,
                         "till",

@@ -1,5 +1,7 @@
 package dev.tidemark.monitor;
 
+import dev.tidemark.history.ProducerHistory;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -190,6 +192,22 @@ class RunLoopTest extends SourceContract {
 
         assertThat(List.of(counted("pages"), counted("pages.rare"))).containsExactly(2L, 1L);
         assertThat(store.current("pages").orElseThrow().schema().field("id")).isPresent();
+    }
+
+    @Test
+    void aCommitWithSchemaIdsOpensAndCountsThemOnce() throws IOException {
+        store.write("commits/pb", Files.readAllBytes(Path.of("src/test/resources/format-2/commit.json")), Document.ABSENT);
+
+        for (int restart = 0; restart < 2; restart++) {
+            run(store, Settings.defaults(), feeds -> feeds.apply("pb").positions().isEmpty());
+        }
+
+        assertThat(counted("pb")).isEqualTo(3000);
+        assertThat(ProducerHistory.read(store, "pb").producers())
+                .flatMap(producer -> producer.schemas().stream()
+                        .map(use -> producer.name() + " " + use.schema().id() + " " + use.records())
+                        .toList())
+                .containsExactly("new d4035acc-c674-8aa3-e2f2-884a9245100d 1500", "old 2 1500");
     }
 
     @Test

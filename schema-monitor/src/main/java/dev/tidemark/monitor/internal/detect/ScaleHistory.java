@@ -98,7 +98,11 @@ final class ScaleHistory {
         return (double) Math.round(log * STORED_UNITS) / STORED_UNITS;
     }
 
+    /** Returns 0 for a path whose numbers have all been zero, where nothing is judged far. */
     private double quantile(double share) {
+        if (bins.length == 0) {
+            return 0;
+        }
         double left = share * (double) total;
         int i = 0;
         for (; i < bins.length - 1 && left > (double) bins[i]; i++) {
