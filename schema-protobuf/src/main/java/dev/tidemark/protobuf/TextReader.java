@@ -45,7 +45,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code .proto} text as a descriptor whose type names are not resolved and whose options are not interpreted. */
 final class TextReader {
-    private static final Pattern WIRE_PLACE = Pattern.compile("(?:Syntax error in )?:(\\d+):\\d+");
+    private static final Pattern WIRE_ERROR =
+            Pattern.compile("Syntax error in [^ ]*?(\\d+):\\d+: (.*)", Pattern.DOTALL);
     private static final Pattern MAP = Pattern.compile("map<([^,<>]+), ?([^,<>]+)>");
     private static final Map<String, Type> SCALARS = Arrays.stream(Type.values())
             .filter(type -> type != Type.TYPE_GROUP && type != Type.TYPE_MESSAGE && type != Type.TYPE_ENUM)
@@ -70,9 +71,12 @@ final class TextReader {
         try {
             return new ProtoParser(new Location("", "", -1, -1), declarations.toCharArray()).readProtoFile();
         } catch (RuntimeException e) {
-            // Its columns are those of the outline, and not of the user's text.
-            String cause = WIRE_PLACE.matcher(Failures.describe(e)).replaceAll("line $1");
-            throw new IllegalArgumentException(cause.replace("in proto3 field", "in proto3 and edition field"), e);
+            Matcher error = WIRE_ERROR.matcher(Failures.describe(e));
+            throw error.find()
+                    ? Tokens.error(
+                            Integer.parseInt(error.group(1)),
+                            error.group(2).replace("in proto3 field", "in proto3 and edition field"))
+                    : new IllegalArgumentException(Failures.describe(e), e);
         }
     }
 
