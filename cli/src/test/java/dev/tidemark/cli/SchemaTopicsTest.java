@@ -217,7 +217,8 @@ class SchemaTopicsTest {
                             "give infer, watch or land --registry URL");
             assertThat(run.result()
                             .lines()
-                            .filter(line -> line.matches(".*] (org.apache.avro|com.google.protobuf|dev.tidemark.kafka.registry)\\..*")))
+                            .filter(line -> line.matches(
+                                    ".*] (org.apache.avro|com.google.protobuf|dev.tidemark.kafka.registry)\\..*")))
                     .isEmpty();
             assertThat(run.out()).contains("dev.tidemark.kafka.KafkaSource source");
         }

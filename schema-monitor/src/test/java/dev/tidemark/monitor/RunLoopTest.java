@@ -1,10 +1,9 @@
 package dev.tidemark.monitor;
 
-import dev.tidemark.history.ProducerHistory;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.history.ProducerHistory;
 import dev.tidemark.monitor.internal.state.StoredCounts;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.profile.Profiler;
@@ -196,10 +195,14 @@ class RunLoopTest extends SourceContract {
 
     @Test
     void aCommitWithSchemaIdsOpensAndCountsThemOnce() throws IOException {
-        store.write("commits/pb", Files.readAllBytes(Path.of("src/test/resources/format-2/commit.json")), Document.ABSENT);
+        store.write(
+                "commits/pb", Files.readAllBytes(Path.of("src/test/resources/format-2/commit.json")), Document.ABSENT);
 
         for (int restart = 0; restart < 2; restart++) {
-            run(store, Settings.defaults(), feeds -> feeds.apply("pb").positions().isEmpty());
+            run(
+                    store,
+                    Settings.defaults(),
+                    feeds -> feeds.apply("pb").positions().isEmpty());
         }
 
         assertThat(counted("pb")).isEqualTo(3000);
