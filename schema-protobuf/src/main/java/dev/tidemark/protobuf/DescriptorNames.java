@@ -47,4 +47,5 @@ final class DescriptorNames {
     static String declared(FieldDescriptor field) {
         return field.isMapField() ? mapType(field, "") : (field.isRepeated() ? "repeated " : "") + type(field, "");
     }
+
 }
