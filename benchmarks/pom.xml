@@ -54,6 +54,15 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>adapter-kafka-registry</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java-util</artifactId>
+      <version>${protobuf.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>schema-protobuf</artifactId>
     </dependency>
     <dependency>
@@ -115,6 +124,11 @@
           <groupId>org.apache.logging.log4j</groupId>
           <artifactId>log4j-slf4j2-impl</artifactId>
         </exclusion>
+        <!-- Spark's older release would win over the server's, and has its classes in another package. -->
+        <exclusion>
+          <groupId>jakarta.servlet</groupId>
+          <artifactId>jakarta.servlet-api</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
   </dependencies>
@@ -141,6 +155,8 @@
                 <include>dev.tidemark:schema-upcast</include>
                 <include>com.fasterxml.jackson.core:jackson-databind</include>
                 <include>dev.tidemark:schema-serde</include>
+                <include>dev.tidemark:adapter-kafka-registry</include>
+                <include>com.google.protobuf:protobuf-java-util</include>
                 <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:server</include>
                 <include>org.apache.avro:avro</include>
