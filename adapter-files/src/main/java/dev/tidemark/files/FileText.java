@@ -1,9 +1,12 @@
 package dev.tidemark.files;
 
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 
 /** Reads the text of a file that is in no file system, such as an upload, as that of any other file is read. */
 public final class FileText {
@@ -16,6 +19,18 @@ public final class FileText {
      * @param name the file's, by which Hadoop's formats are told apart
      */
     public static InputStream open(InputStream stored, String name) throws IOException {
-        return Decoding.toUtf8OrClose(stored, name, UTF_8);
+        PushbackInputStream text = new PushbackInputStream(Decoding.toUtf8OrClose(stored, name, UTF_8), 2);
+        try {
+            byte[] start = text.readNBytes(2);
+            text.unread(start);
+            // Nobody is there to name the charset. JSON starts with ASCII, so in UTF-16 one of its first two bytes is
+            // zero.
+            return start.length < 2 || (start[0] == 0) == (start[1] == 0)
+                    ? text
+                    : Decoding.toUtf8(text, "", start[0] == 0 ? UTF_16BE : UTF_16LE);
+        } catch (IOException e) {
+            text.close();
+            throw e;
+        }
     }
 }

@@ -1,34 +1,42 @@
 package dev.tidemark.benchmarks;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.util.concurrent.TimeUnit;
 import java.net.URI;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
 import java.net.http.HttpClient;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** Chromium, driven through the {@code chromedriver} on the {@code PATH}. Selenium's libraries would clash with Spark's. */
 final class HeadlessChromium implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Process driver;
     private final String session;
 
     HeadlessChromium() throws IOException, InterruptedException {
         int port = freePort();
-        driver = new ProcessBuilder("chromedriver", "--port=" + port).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+        driver = new ProcessBuilder("chromedriver", "--port=" + port)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
         List<String> flags = new ArrayList<>(List.of(
-                "--headless", "--disable-gpu", "--no-first-run", "--no-proxy-server", "--disable-background-networking",
-                "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"));
+                "--headless",
+                "--disable-gpu",
+                "--no-first-run",
+                "--no-proxy-server",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"));
         if (System.getProperty("user.name").equals("root")) {
             flags.add("--no-sandbox");
         }
@@ -36,7 +44,10 @@ final class HeadlessChromium implements AutoCloseable {
             awaitPort(driver, port);
             String sessions = "http://127.0.0.1:" + port + "/session";
             Object wanted = Map.of("alwaysMatch", Map.of("goog:chromeOptions", Map.of("args", flags)));
-            session = sessions + "/" + post(sessions, Map.of("capabilities", wanted)).get("sessionId").asText();
+            session = sessions + "/"
+                    + post(sessions, Map.of("capabilities", wanted))
+                            .get("sessionId")
+                            .asText();
         } catch (IOException e) {
             close();
             throw e;

@@ -1,17 +1,17 @@
 package dev.tidemark.benchmarks;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.profile.Profile;
+import dev.tidemark.profile.Profiler;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.file.FileStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.Collectors;
-import dev.tidemark.store.file.FileStore;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.stream.IntStream;
-import java.nio.file.Path;
-import dev.tidemark.profile.Profiler;
-import dev.tidemark.monitor.SchemaMonitor;
-import dev.tidemark.store.SchemaStore;
-import dev.tidemark.profile.Profile;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** How long the web catalog's first page takes to open in Chromium, from a server that has just started on a large store. */
 final class HomePageTable {
@@ -37,12 +37,19 @@ final class HomePageTable {
             fill(store);
             Files.createFile(filled);
         }
-        Table table = new Table("5,000 topics, start", "s until it listens", "ms to open, the first time", "ms later, the median");
+        Table table = new Table(
+                "5,000 topics, start", "s until it listens", "ms to open, the first time", "ms later, the median");
         try (HeadlessChromium browser = new HeadlessChromium()) {
             for (int start = 1; start <= STARTS; start++) {
                 int port = HeadlessChromium.freePort();
                 long launched = System.nanoTime();
-                Process server = new ProcessBuilder(Checkout.TIDEMARK, "serve", "--store", store.toString(), "--port", Integer.toString(port))
+                Process server = new ProcessBuilder(
+                                Checkout.TIDEMARK,
+                                "serve",
+                                "--store",
+                                store.toString(),
+                                "--port",
+                                Integer.toString(port))
                         .redirectErrorStream(true)
                         .redirectOutput(Checkout.file("home-page.log").toFile())
                         .start();
@@ -78,7 +85,9 @@ final class HomePageTable {
         Profile whole = records(FIELDS);
         Profile lacking = records(FIELDS - 1);
         try (SchemaStore store = FileStore.open(folder);
-                SchemaMonitor monitor = SchemaMonitor.builder(store).settings(ScanBenchmark.MAPS_OFF).build()) {
+                SchemaMonitor monitor = SchemaMonitor.builder(store)
+                        .settings(ScanBenchmark.MAPS_OFF)
+                        .build()) {
             for (int topic = 0; topic < TOPICS; topic++) {
                 monitor.observe("topic-" + topic, whole);
             }
@@ -91,7 +100,9 @@ final class HomePageTable {
     }
 
     private static Profile records(int fields) {
-        String record = IntStream.range(0, fields).mapToObj(i -> "\"field_" + i + "\":1").collect(Collectors.joining(",", "{", "}"));
+        String record = IntStream.range(0, fields)
+                .mapToObj(i -> "\"field_" + i + "\":1")
+                .collect(Collectors.joining(",", "{", "}"));
         Profiler profiler = new Profiler(ScanBenchmark.MAPS_OFF);
         for (int i = 0; i < 1000; i++) {
             profiler.add(record);

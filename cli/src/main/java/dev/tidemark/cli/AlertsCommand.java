@@ -1,7 +1,5 @@
 package dev.tidemark.cli;
 
-import java.time.Instant;
-
 import dev.tidemark.alert.Alert;
 import dev.tidemark.history.AlertHistory;
 import dev.tidemark.monitor.Interventions;
@@ -9,6 +7,7 @@ import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.text.JsonText;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -68,9 +67,13 @@ final class AlertsCommand extends BaseCommand {
             AlertHistory alerts = AlertHistory.read(store, name);
             none &= all ? alerts.last() == 0 : alerts.open().isEmpty();
             (all ? alerts.all() : alerts.open().stream()).forEach(this::print);
-Instant now = Instant.now();
-alerts.current(now).forEach(incident -> incident.mute(now).ifPresent(mute -> terminal().note(
-JsonText.printable(name + " incident " + mute.incident() + " is muted by " + mute.by().author()) + " until " + Words.time(mute.until()) + ".")));
+            Instant now = Instant.now();
+            alerts.current(now)
+                    .forEach(incident -> incident.mute(now)
+                            .ifPresent(mute -> terminal()
+                                    .note(JsonText.printable(name + " incident " + mute.incident() + " is muted by "
+                                                    + mute.by().author())
+                                            + " until " + Words.time(mute.until()) + ".")));
         }
         if (none) {
             terminal()

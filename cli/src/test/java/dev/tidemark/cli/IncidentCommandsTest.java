@@ -1,22 +1,21 @@
 package dev.tidemark.cli;
 
-import java.time.Clock;
-import dev.tidemark.store.file.FileStore;
-import java.time.Instant;
-import dev.tidemark.monitor.Interventions;
-import dev.tidemark.store.SchemaStore;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.alert.Alert;
 import dev.tidemark.alert.AlertKind;
 import dev.tidemark.json.AlertEvent;
+import dev.tidemark.monitor.Interventions;
+import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.file.FileStore;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -93,12 +92,13 @@ class IncidentCommandsTest {
         assertThat(changelog).content().contains(event).hasLineCount(2);
         assertThat(run("topics").result()).contains("FILE up to date", "incident 1 since");
 
-        try (SchemaStore opened = FileStore.open(STOREPATH)) {
-new Interventions(opened, Clock.systemUTC()).mute("in", 1, Instant.now().plusSeconds(600), "ann");
-}
-assertThat(run("alerts").err()).contains("in incident 1 is muted by ann until ");
+        try (SchemaStore opened = FileStore.open(folder.resolve("store"))) {
+            new Interventions(opened, Clock.systemUTC())
+                    .mute("in", 1, Instant.now().plusSeconds(600), "ann");
+        }
+        assertThat(run("alerts").err()).contains("in incident 1 is muted by ann until ");
 
-assertThat(run("alerts", "in", "--dismiss", 2).err()).contains("no open incident 2; it has 1");
+        assertThat(run("alerts", "in", "--dismiss", 2).err()).contains("no open incident 2; it has 1");
         assertThat(run("alerts", "in", "--dismiss", 1).result()).contains("incident 1 cleared");
         assertThat(run("alerts").result()).isEmpty();
         assertThat(run("alerts", "--all", "--format", "json").result()).hasLineCount(2);

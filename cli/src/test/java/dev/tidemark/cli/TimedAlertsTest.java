@@ -293,7 +293,10 @@ class TimedAlertsTest {
             assertThat(watch(later, store, settings))
                     .extracting(Alert::kind, Alert::owners, Alert::link)
                     .containsExactlyInAnyOrder(
-                            tuple(AlertKind.NULL_JUMP, List.of("billing"), "https://tidemark.example/#/incident/events/1"),
+                            tuple(
+                                    AlertKind.NULL_JUMP,
+                                    List.of("billing"),
+                                    "https://tidemark.example/#/incident/events/1"),
                             tuple(AlertKind.CONFLICT, List.of("shop"), "https://tidemark.example/#/incident/events/2"));
         }
     }

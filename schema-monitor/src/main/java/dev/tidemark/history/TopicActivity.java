@@ -4,6 +4,7 @@ import dev.tidemark.monitor.DerivedTopics;
 import dev.tidemark.monitor.internal.detect.Detectors;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.status.PathPeriod;
+import dev.tidemark.status.ProducerSummary;
 import dev.tidemark.status.RateSummary;
 import dev.tidemark.store.SchemaStore;
 import java.time.Instant;
@@ -35,6 +36,11 @@ public final class TopicActivity {
                 .or(() -> DerivedTopics.sourcesOf(store, topic).stream()
                         .flatMap(stream -> StoredDetectors.read(store, stream).rate(topic, now).stream())
                         .max(Comparator.comparing(RateSummary::lastSeen)));
+    }
+
+    /** Returns what {@link ProducerHistory#producers} does. */
+    public List<ProducerSummary> producers() {
+        return detectors.producers();
     }
 
     /** Returns what a path has held, oldest first. A period is the longer, the older it is. */

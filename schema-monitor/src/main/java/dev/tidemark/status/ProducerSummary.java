@@ -33,7 +33,10 @@ public record ProducerSummary(
      */
     public record PathSummary(SchemaPath path, double presence, Map<String, Double> kinds) {
         public JsonObject toJson() {
-            return new JsonObject().text("path", path.toString()).put("presence", presence).put("kinds", kinds);
+            return new JsonObject()
+                    .text("path", path.toString())
+                    .put("presence", presence)
+                    .put("kinds", kinds);
         }
     }
 
@@ -47,10 +50,7 @@ public record ProducerSummary(
                 .number("records", records)
                 .text("lastSeen", Timestamps.format(lastSeen))
                 .put("hourly", Double.isNaN(hourly) ? null : hourly)
-                .array(
-                        "paths",
-                        paths,
-                        PathSummary::toJson)
+                .array("paths", paths, PathSummary::toJson)
                 .array("schemas", schemas, ProducerSummary::toJson);
     }
 

@@ -1,25 +1,15 @@
 package dev.tidemark.monitor;
 
-import dev.tidemark.history.AlertHistory;
-import dev.tidemark.alert.AlertKind;
-import dev.tidemark.store.Authorship;
-import dev.tidemark.store.Document;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.tidemark.history.Incident;
-import dev.tidemark.status.Mute;
-import java.nio.file.Path;
-import dev.tidemark.status.PathPeriod;
-import dev.tidemark.schema.SchemaPath;
-import java.util.Set;
-import dev.tidemark.history.TopicActivity;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.alert.Alert;
+import dev.tidemark.alert.AlertKind;
 import dev.tidemark.counts.Source;
+import dev.tidemark.history.AlertHistory;
+import dev.tidemark.history.Incident;
+import dev.tidemark.history.TopicActivity;
 import dev.tidemark.monitor.internal.state.AlertLog;
 import dev.tidemark.profile.MessageReader;
 import dev.tidemark.profile.Profiler;
@@ -28,14 +18,23 @@ import dev.tidemark.profile.RecordRouter;
 import dev.tidemark.profile.SplitTopics;
 import dev.tidemark.publish.AlertPublisher;
 import dev.tidemark.publish.PublishException;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.status.Mute;
+import dev.tidemark.status.PathPeriod;
+import dev.tidemark.store.Authorship;
+import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreOutcomeUnknownException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -308,7 +307,6 @@ class AlertsTest extends MonitorFixture {
         assertThat(severe).isEmpty();
     }
 
-
     private Interventions onCall() {
         return new Interventions(store, clock);
     }
@@ -316,7 +314,8 @@ class AlertsTest extends MonitorFixture {
     /** Raises incident 1 about {@code $.price}, mutes it for an hour, and lets it clear. */
     private void muteAndClear(SchemaMonitor monitor) {
         stream(monitor, 1250, i -> i < 1000 ? WHOLE : BARE);
-        assertThat(onCall().mute("t", 1, clock.instant().plusSeconds(3600), "ann")).isTrue();
+        assertThat(onCall().mute("t", 1, clock.instant().plusSeconds(3600), "ann"))
+                .isTrue();
         stream(monitor, 1000, i -> WHOLE);
         assertThat(told()).containsExactly("raised FIELD_ABSENT $.price", "cleared FIELD_ABSENT $.price");
         alerts.clear();
@@ -327,7 +326,9 @@ class AlertsTest extends MonitorFixture {
         muteAndClear(monitor("alert.link.url=http://page"));
         stream(monitor("alert.link.url=http://page"), 3000, i -> "{'id':null}");
         assertThat(told()).containsExactly("raised NULL_JUMP $.id");
-        assertThat(AlertHistory.read(store, "t").current(clock.instant())).map(Incident::number).containsExactly(3, 1);
+        assertThat(AlertHistory.read(store, "t").current(clock.instant()))
+                .map(Incident::number)
+                .containsExactly(3, 1);
 
         advance(3600);
         stream(monitor(), 1, i -> "{'id':null}");
@@ -368,10 +369,15 @@ class AlertsTest extends MonitorFixture {
     /** The fixture has a mute of incident 1 until 11:00, an incident that it holds back, and the trends of 5,250 records. */
     @Test
     void storedDetectorsOfFormat3GoOn() throws IOException {
-        store.write("alerts/t", Files.readAllBytes(Path.of("src/test/resources/format-3/alerts.json")), Document.ABSENT);
-        store.write("alert-log/1/t", Files.readAllBytes(Path.of("src/test/resources/format-3/alert-1.json")), Document.ABSENT);
+        store.write(
+                "alerts/t", Files.readAllBytes(Path.of("src/test/resources/format-3/alerts.json")), Document.ABSENT);
+        store.write(
+                "alert-log/1/t",
+                Files.readAllBytes(Path.of("src/test/resources/format-3/alert-1.json")),
+                Document.ABSENT);
         assertThat(TopicActivity.read(store, "t").trend(SchemaPath.parse("$.price")))
-                .containsExactly(new PathPeriod(clock.instant(), clock.instant().plusSeconds(60), 5250, Map.of("number", 2000L)));
+                .containsExactly(new PathPeriod(
+                        clock.instant(), clock.instant().plusSeconds(60), 5250, Map.of("number", 2000L)));
         assertThat(AlertHistory.read(store, "t").incident(1).orElseThrow().mute(clock.instant()))
                 .contains(new Mute(1, clock.instant().plusSeconds(3600), new Authorship("ann", clock.instant())));
 

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A registered schema in Tidemark's model, so that it is shown, searched and compared like an inferred one.
@@ -41,7 +40,9 @@ public record DeclaredSchema(Schema structure, Map<SchemaPath, String> types) {
             }
         }
         later.structure.walk((path, at, field) -> {
-            if (!Objects.equals(types.get(path), later.types.get(path)) && structure.at(path).isPresent() && retyped.add(path)) {
+            if (!Objects.equals(types.get(path), later.types.get(path))
+                    && structure.at(path).isPresent()
+                    && retyped.add(path)) {
                 changes.add(typeChange(path, later));
             }
         });

@@ -5,7 +5,6 @@ import static dev.tidemark.server.PageRoutes.route;
 
 import dev.tidemark.history.AlertHistory;
 import dev.tidemark.history.Incident;
-import dev.tidemark.history.ProducerHistory;
 import dev.tidemark.history.TopicActivity;
 import dev.tidemark.history.TopicHistory;
 import dev.tidemark.json.JsonObject;
@@ -62,9 +61,7 @@ record ActivityRoutes(SchemaStore store, Settings settings) implements RouteGrou
         activity.map(TopicActivity::stoppedFields)
                 .orElse(Map.of())
                 .forEach((path, time) -> stopped.text(path.toString(), Timestamps.format(time)));
-        List<ProducerSummary> producers = activity.isEmpty()
-                ? List.of()
-                : ProducerHistory.read(store, topic).producers();
+        List<ProducerSummary> producers = activity.map(TopicActivity::producers).orElse(List.of());
         // A table's rescued paths may be those of any topic that lands in it.
         List<LandedTable> tables = problems.read(() -> LandedTable.of(store, topic)).orElse(List.of()).stream()
                 .filter(table -> table.topics().stream().allMatch(call.caller()::mayRead))
@@ -85,12 +82,13 @@ record ActivityRoutes(SchemaStore store, Settings settings) implements RouteGrou
     private JsonObject field(Call call, String topic) {
         TopicHistory history = new TopicHistory(store, new TopicVersions(store, topic).numbered("latest"));
         SchemaPath path = PageRoutes.path(call.required(PATH));
+        TopicActivity activity = TopicActivity.read(store, topic);
         Instant now = Instant.now();
         return new JsonObject()
-                .array("periods", TopicActivity.read(store, topic).trend(path), PathPeriod::toJson)
+                .array("periods", activity.trend(path), PathPeriod::toJson)
                 .array(
                         "producers",
-                        ProducerHistory.read(store, topic).producers(),
+                        activity.producers(),
                         producer -> producer.toJson()
                                 .remove("paths")
                                 .put(

@@ -53,7 +53,8 @@ final class SubjectEntries {
                         schemas.changes(lastTwo.get(0), latest),
                         schemas.find(latest).map(DeclaredSchema::structure),
                         lastTwo.stream()
-                                .flatMap(version -> registry.referencedSubjects(version.subject(), version.schema()).stream())
+                                .flatMap(version ->
+                                        registry.referencedSubjects(version.subject(), version.schema()).stream())
                                 .toList());
             }
             outlines.put(lastTwo, outline);

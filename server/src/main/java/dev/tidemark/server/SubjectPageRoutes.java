@@ -97,8 +97,8 @@ record SubjectPageRoutes(SchemaRegistry registry) implements RouteGroup {
         SubjectVersion from = numbered(call, PageRoutes.FROM);
         SubjectVersion to = numbered(call, PageRoutes.TO);
         Stream.of(from, to)
-                .forEach(version ->
-                        call.caller().requireReferences(() -> registry.referencedSubjects(version.subject(), version.schema())));
+                .forEach(version -> call.caller()
+                        .requireReferences(() -> registry.referencedSubjects(version.subject(), version.schema())));
         return PageRoutes.changes(call, new SubjectSchemas(registry).changes(from, to));
     }
 

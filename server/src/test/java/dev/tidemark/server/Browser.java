@@ -1,11 +1,10 @@
 package dev.tidemark.server;
 
-import java.io.IOException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +79,9 @@ final class Browser {
 
     /** Skips the test if there is no Chromium, unless {@code -Dtidemark.browser=required}. */
     static Browser shared() {
- if (shared != null) { return shared; }
+        if (shared != null) {
+            return shared;
+        }
         Optional<Path> chromium = find("chromium", "chromium", "chromium-browser", "google-chrome");
         Optional<Path> chromedriver = find("chromedriver", "chromedriver");
         boolean found = chromium.isPresent() && chromedriver.isPresent();
@@ -93,8 +94,8 @@ final class Browser {
         }
         assumeTrue(found, missing);
         shared = new Browser(chromium.orElseThrow(), chromedriver.orElseThrow());
-Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
-return shared;
+        Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
+        return shared;
     }
 
     static Optional<Path> find(String property, String... names) {
@@ -118,7 +119,9 @@ return shared;
 
     /** Loads the page anew, even if only the fragment differs. */
     void open(String url) {
-        if (isOpen) { leave(); }
+        if (isOpen) {
+            leave();
+        }
         origins.add("http://127.0.0.1:" + URI.create(url.split("#", 2)[0]).getPort() + "/");
         isOpen = true;
         driver.get(url);
@@ -150,7 +153,8 @@ return shared;
 
     /** Returns what axe-core finds serious or critical on the page. {@code src/test/page/check} installs it. */
     List<String> accessibilityFaults() throws IOException {
-        Path axe = Path.of(System.getProperty("tidemark.root"), "server/target/page-tools/node_modules/axe-core/axe.min.js");
+        Path axe = Path.of(
+                System.getProperty("tidemark.root"), "server/target/page-tools/node_modules/axe-core/axe.min.js");
         assumeTrue(Files.exists(axe) || isRequired(), "needs axe-core, which server/src/test/page/check installs");
         if (run("return typeof axe").equals("undefined")) {
             driver.executeCdpCommand("Runtime.evaluate", Map.of("expression", Files.readString(axe)));

@@ -1,28 +1,28 @@
 package dev.tidemark.server;
 
-import dev.tidemark.monitor.StreamFeed;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.activity.ActivityRecorder;
+import dev.tidemark.counts.Source;
+import dev.tidemark.monitor.ReadBatch;
+import dev.tidemark.monitor.RunLoop;
+import dev.tidemark.monitor.SchemaMonitor;
+import dev.tidemark.monitor.Slice;
+import dev.tidemark.monitor.StreamFeed;
+import dev.tidemark.profile.MessageReader;
+import dev.tidemark.profile.ReadOptions;
+import dev.tidemark.profile.RecordRouter;
+import dev.tidemark.profile.SplitTopics;
+import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.IntFunction;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import dev.tidemark.profile.MessageReader;
-import dev.tidemark.monitor.ReadBatch;
-import dev.tidemark.profile.ReadOptions;
-import dev.tidemark.profile.RecordRouter;
-import dev.tidemark.monitor.RunLoop;
-import dev.tidemark.monitor.SchemaMonitor;
-import dev.tidemark.store.SchemaStore;
 import java.util.Set;
-import dev.tidemark.settings.Settings;
-import dev.tidemark.monitor.Slice;
-import dev.tidemark.profile.SplitTopics;
-import java.time.ZoneOffset;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.tidemark.counts.Source;
+import java.util.function.IntFunction;
 
 /** Feeds a store as a watch of Kafka does, so that witnesses have partitions and offsets, and records have producers. */
 final class KafkaStreams {
@@ -56,20 +56,24 @@ final class KafkaStreams {
                 .clock(Clock.fixed(timeOf(to), ZoneOffset.UTC))
                 .build()) {
             StreamFeed feed = new RunLoop(monitor).feed(topic);
-// Batches count only if they follow on from the positions that were asked for.
-feed.positions();
+            // Batches count only if they follow on from the positions that were asked for.
+            feed.positions();
             RecordRouter router = new RecordRouter(ReadOptions.of(settings));
             ActivityRecorder recorder = ActivityRecorder.on(router, settings, null);
             MessageReader reader = new MessageReader(router);
             Source source = Source.partition(topic, 2);
             for (int i = from; i < to; i++) {
-                byte[] record = ("{'at':'" + timeOf(i) + "','app':'" + (i % 2 == 0 ? "web" : "ios") + "'," + members.apply(i) + "}")
+                byte[] record = ("{'at':'" + timeOf(i) + "','app':'" + (i % 2 == 0 ? "web" : "ios") + "',"
+                                + members.apply(i) + "}")
                         .replace('\'', '"')
                         .getBytes(UTF_8);
                 reader.read(topic, source, i, 0, record, 0, record.length);
                 if ((i + 1) % BATCH == 0 || i + 1 == to) {
                     Slice slice = Slice.of(router, router.takeTally(), recorder);
-                    feed.add(List.of(ReadBatch.of(topic, slice, new SplitTopics(10))), Map.of("2", Integer.toString(i + 1)), Map.of());
+                    feed.add(
+                            List.of(ReadBatch.of(topic, slice, new SplitTopics(10))),
+                            Map.of("2", Integer.toString(i + 1)),
+                            Map.of());
                 }
             }
             feed.setBacklog(Set.of());

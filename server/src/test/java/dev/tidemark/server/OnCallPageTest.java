@@ -1,44 +1,42 @@
 package dev.tidemark.server;
 
-import dev.tidemark.store.Document;
-
-import org.junit.jupiter.api.AfterAll;
-import dev.tidemark.history.AlertHistory;
-import dev.tidemark.alert.AlertKind;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayOutputStream;
-import dev.tidemark.upcast.Chain;
-import java.util.stream.Collectors;
-import dev.tidemark.registry.CompatibilityLevel;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.tidemark.text.JsonText;
-import dev.tidemark.lake.KnownTable;
-import dev.tidemark.lake.LandedTable;
-import java.util.List;
-import java.util.Map;
-import dev.tidemark.note.Note;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.tidemark.registry.SchemaDefinition;
-import dev.tidemark.schema.SchemaPath;
-import java.util.Set;
-import dev.tidemark.registry.SubjectConfig;
-import dev.tidemark.lake.TableDocument;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.note.TopicNotes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.BeforeAll;
-import org.openqa.selenium.Keys;
+
+import dev.tidemark.alert.AlertKind;
+import dev.tidemark.history.AlertHistory;
 import dev.tidemark.history.Incident;
+import dev.tidemark.lake.KnownTable;
 import dev.tidemark.lake.Layout;
+import dev.tidemark.lake.TableDocument;
+import dev.tidemark.note.Note;
+import dev.tidemark.note.TopicNotes;
+import dev.tidemark.registry.CompatibilityLevel;
+import dev.tidemark.registry.SchemaDefinition;
+import dev.tidemark.registry.SubjectConfig;
+import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.store.Document;
+import dev.tidemark.text.JsonText;
+import dev.tidemark.upcast.Chain;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
 
 /**
  * Uses the page as somebody on call does, always with a password and behind a proxy's prefix. The tests share one server
@@ -105,7 +103,10 @@ class OnCallPageTest {
     void theHomePageAndATopicLeadWithTheWorstIncident() {
         browser.go("#/");
         assertThat(browser.texts("h1").get(0)).endsWith("open incidents");
-        assertThat(browser.texts(".incident .badge:first-of-type")).startsWith("breaking").endsWith("warning").isSorted();
+        assertThat(browser.texts(".incident .badge:first-of-type"))
+                .startsWith("breaking")
+                .endsWith("warning")
+                .isSorted();
         browser.awaitText(".part", "Recent changes", "payments", "$.amount integer → string");
 
         browser.go("#/topic/payments");
@@ -118,9 +119,11 @@ class OnCallPageTest {
     void aTopicShowsWhenItWasLastSeenItsRateAndItsProducers() {
         browser.go("#/topic/payments/activity");
         browser.awaitText(".pulse", "2026-01-06 15:59:30", "an hour", "100% of the usual", "ios, web");
-        assertThat(Integer.parseInt(browser.texts(".figure").get(1).replace(" an hour", ""))).isBetween(114, 126);
+        assertThat(Integer.parseInt(browser.texts(".figure").get(1).replace(" an hour", "")))
+                .isBetween(114, 126);
         browser.awaitCount(".column", 29);
-        browser.awaitCount(".column .usual", 5);
+        browser.awaitCount(".column:first-child .usual", 0);
+        browser.awaitCount(".column:last-child .usual", 1);
         browser.awaitText(".producers", "ios", "web", "1,800 records");
     }
 
@@ -144,7 +147,10 @@ class OnCallPageTest {
 
     @Test
     void aLandedTableShowsItsLagAndItsRescuedValues() throws IOException {
-        served.store.write("landed/shop.payments", Files.readAllBytes(Path.of("src/test/resources/format-1/landed.json")), Document.ABSENT);
+        served.store.write(
+                "landed/shop.payments",
+                Files.readAllBytes(Path.of("src/test/resources/format-1/landed.json")),
+                Document.ABSENT);
         browser.go("#/topic/payments/activity");
         browser.awaitText("main > .pulse", "Table shop.payments", "5 minutes of lag", "200 rescued");
         browser.awaitTexts(".rescued td", "$.amount", "200 values");
@@ -160,7 +166,8 @@ class OnCallPageTest {
         String address = link.substring(base.length());
         browser.go(address);
         browser.awaitTexts("h1", "Conflict in acted on");
-        browser.awaitText("main", "acted on, partition 2, offset 3201, $.app \"ios\"", "tidemark blame 'acted on' --incident 3");
+        browser.awaitText(
+                "main", "acted on, partition 2, offset 3201, $.app \"ios\"", "tidemark blame 'acted on' --incident 3");
         browser.awaitTexts(".blamed .path", "ios");
         browser.awaitText(".timeline", "Began", "Alert raised", "Version 3");
 
@@ -172,8 +179,12 @@ class OnCallPageTest {
         browser.click("#hours option", "1 day");
         confirm("Mute");
         browser.awaitText(".timeline", "Muted by ann");
-        assertThat(incident(topic, AlertKind.CONFLICT).mute(Instant.now()).orElseThrow().until())
-                .isBetween(Instant.now().plus(Duration.ofHours(22)), Instant.now().plus(Duration.ofHours(26)));
+        assertThat(incident(topic, AlertKind.CONFLICT)
+                        .mute(Instant.now())
+                        .orElseThrow()
+                        .until())
+                .isBetween(
+                        Instant.now().plus(Duration.ofHours(22)), Instant.now().plus(Duration.ofHours(26)));
         browser.go("#/");
         browser.awaitTexts(".part .incident .name", "Conflict in acted on");
         browser.click(".part .incident a", "Conflict");
@@ -185,7 +196,8 @@ class OnCallPageTest {
         browser.awaitText("dialog", "This undoes 1 change", "$.amount integer → string", "offset 3201");
         confirm("Revert");
         browser.awaitText(".timeline", "Version 4, a revert by ann");
-        assertThat(served.store.current(topic).orElseThrow().schema()).isEqualTo(served.store.version(topic, 2).orElseThrow().schema());
+        assertThat(served.store.current(topic).orElseThrow().schema())
+                .isEqualTo(served.store.version(topic, 2).orElseThrow().schema());
 
         browser.click("#dismiss", "Dismiss");
         browser.press(Keys.ESCAPE);
@@ -286,12 +298,14 @@ class OnCallPageTest {
 
     @Test
     void aDiffAcrossVersionsGivesEachChangeItsOwnWitnessAndKeepsAChosenDate() {
-        List<String> records = List.of("'a':1", "'a':1,'b':1,'c':1", "'a':'x','b':'x','c':1", "'a':1,'b':1,'c':1,'d':1");
+        List<String> records =
+                List.of("'a':1", "'a':1,'b':1,'c':1", "'a':'x','b':'x','c':1", "'a':1,'b':1,'c':1,'d':1");
         for (int i = 0; i < records.size(); i++) {
             KafkaStreams.play(served.store, "steps", i, i + 1, records::get);
         }
         browser.go("#/topic/steps/diff?from=1&to=4");
-        assertThat(browser.texts(".changes li").stream().map(text -> text.replaceAll("steps, partition 2|, \\$.app.*", "")))
+        assertThat(browser.texts(".changes li").stream()
+                        .map(text -> text.replaceAll("steps, partition 2|, \\$.app.*", "")))
                 .containsExactly(
                         "breaking$.a integer → string, offset 2",
                         "info$.b added as string, offset 2",
@@ -330,13 +344,17 @@ class OnCallPageTest {
             }
         }
         browser.go("#/infer");
-        browser.type("#file", Files.writeString(folder.resolve("old.json"), "{\"old\":1}").toString());
+        browser.type(
+                "#file",
+                Files.writeString(folder.resolve("old.json"), "{\"old\":1}").toString());
         browser.awaitTexts("[role=treeitem] .text", "root", "old");
         browser.run("""
                 const real = fetch;
                 window.fetch = (...request) => new Promise((resolve) => (window.release = resolve))
                     .then(() => (window.fetch = real)(...request));""");
-        browser.type("#file", Files.write(folder.resolve("two.gz"), members.toByteArray()).toString());
+        browser.type(
+                "#file",
+                Files.write(folder.resolve("two.gz"), members.toByteArray()).toString());
         browser.awaitTexts(".result :has(> progress), [role=treeitem]", "Reading two.gz");
         browser.run("release()");
         browser.awaitTexts("[role=treeitem] .text, .result .notice", "root", "first", "second");
@@ -344,7 +362,14 @@ class OnCallPageTest {
 
     @Test
     void anAlertAboutASplitStreamLeadsToTheSourceAndItsTopics() {
-        KafkaStreams.play(served.store, "events", 0, 1400, i -> i >= 1000 && i % 3 == 0 ? "broken" : "'type':'" + (i % 2 == 0 ? "view" : "buy") + "'", "split.by", "$.type");
+        KafkaStreams.play(
+                served.store,
+                "events",
+                0,
+                1400,
+                i -> i >= 1000 && i % 3 == 0 ? "broken" : "'type':'" + (i % 2 == 0 ? "view" : "buy") + "'",
+                "split.by",
+                "$.type");
         browser.go("#/");
         browser.click(".incident a", "Reject jump in events");
         browser.awaitText("main", "events, partition 2, offset 1002");
@@ -361,7 +386,9 @@ class OnCallPageTest {
         KafkaStreams.play(served.store, "noted", 0, 1, i -> "'a':1");
         browser.go("#/topic/noted?path=$.a");
         browser.click(".panel button", "Add notes");
-        TopicNotes.of(served.store, "noted").as("carl").put(SchemaPath.parse("$.a"), new Note("theirs", List.of(), List.of()));
+        TopicNotes.of(served.store, "noted")
+                .as("carl")
+                .put(SchemaPath.parse("$.a"), new Note("theirs", List.of(), List.of()));
         browser.press("mine");
         browser.click(".panel button", "Save");
         browser.awaitRefusal(412);
@@ -376,7 +403,8 @@ class OnCallPageTest {
 
     @Test
     void searchTakesSeveralWordsATagAndAnOwner() {
-        KafkaStreams.play(served.store, "people", 0, 1, i -> "'customer':{'email':'','phone':''},'shop':{'email':''},'pii':1");
+        KafkaStreams.play(
+                served.store, "people", 0, 1, i -> "'customer':{'email':'','phone':''},'shop':{'email':''},'pii':1");
         TopicNotes notes = TopicNotes.of(served.store, "people");
         notes.put(SchemaPath.root(), new Note("", List.of("checkout"), List.of()));
         notes.put(SchemaPath.parse("$.customer.phone"), new Note("", List.of(), List.of("pii")));
@@ -384,16 +412,26 @@ class OnCallPageTest {
         browser.go("#/");
         browser.type("#search", "customer email");
         browser.awaitTexts(".hits a.path", "$.customer.email");
-        Map.of("%23pii", "$.customer.phone", "@checkout", "people", "@checkout phone", "$.customer.phone").forEach((query, hit) -> {
-            browser.go("#/search?q=" + query);
-            browser.awaitTexts(".hits a.path", hit);
-        });
+        Map.of("%23pii", "$.customer.phone", "@checkout", "people", "@checkout phone", "$.customer.phone")
+                .forEach((query, hit) -> {
+                    browser.go("#/search?q=" + query);
+                    browser.awaitTexts(".hits a.path", hit);
+                });
     }
 
     @Test
     void aCrawledTablesPartitionColumnIsInItsTreeAndInSearch() throws IOException {
         Examples.watch(served.store, "stock", "items.json", "{\"sku\":1}");
-        KnownTable stock = new KnownTable("stock", "/lake", Layout.parse("stock/_region"), "json", "", KnownTable.State.LIVE, KafkaStreams.START, "", "");
+        KnownTable stock = new KnownTable(
+                "stock",
+                "/lake",
+                Layout.parse("stock/_region"),
+                "json",
+                "",
+                KnownTable.State.LIVE,
+                KafkaStreams.START,
+                "",
+                "");
         TableDocument.TYPE.overwrite(served.store, TableDocument.NAME, Map.of(stock.id(), stock));
         browser.go("#/search?q=region");
         browser.click(".hits a", "$.region");
@@ -408,9 +446,12 @@ class OnCallPageTest {
                 + " return box.top >= 0 && box.bottom <= innerHeight + 1 && box.right <= innerWidth";
         browser.actAsPhone(true);
         try {
-            for (String address : List.of("#/", addressOf("payments", AlertKind.CONFLICT), "#/topic/payments/activity", "#/topic/small")) {
+            for (String address : List.of(
+                    "#/", addressOf("payments", AlertKind.CONFLICT), "#/topic/payments/activity", "#/topic/small")) {
                 browser.go(address);
-                assertThat(browser.run("return document.documentElement.scrollWidth <= innerWidth")).as(address).isEqualTo(true);
+                assertThat(browser.run("return document.documentElement.scrollWidth <= innerWidth"))
+                        .as(address)
+                        .isEqualTo(true);
             }
             browser.type("#tree", Keys.END, Keys.ENTER);
             browser.awaitTexts(".sheet:focus h2", "$.a_rather_long_name_for_a_field.b");
@@ -440,11 +481,23 @@ class OnCallPageTest {
 
     @Test
     void anAccessibilityCheckerFindsNothingSerious() throws IOException {
-        register("checked", "{'name':'a','type':'int'},{'name':'b','type':'int'}", "{'name':'a','type':'long'},{'name':'c','type':'int'}");
+        register(
+                "checked",
+                "{'name':'a','type':'int'},{'name':'b','type':'int'}",
+                "{'name':'a','type':'long'},{'name':'c','type':'int'}");
         List<String> faults = new ArrayList<>();
         String incident = addressOf("payments", AlertKind.CONFLICT);
         String field = "#/topic/payments?path=$.amount";
-        for (String address : List.of("#/", "#/catalog", "#/search?q=amount", "#/infer", "#/topic/payments/activity", "#/topic/payments/history", "#/topic/payments/export", "#/subject/checked/diff", incident)) {
+        for (String address : List.of(
+                "#/",
+                "#/catalog",
+                "#/search?q=amount",
+                "#/infer",
+                "#/topic/payments/activity",
+                "#/topic/payments/history",
+                "#/topic/payments/export",
+                "#/subject/checked/diff",
+                incident)) {
             browser.go(address);
             faults.addAll(browser.accessibilityFaults());
         }
@@ -465,7 +518,7 @@ class OnCallPageTest {
             browser.preferDark(false);
             browser.actAsPhone(false);
         }
-        assertThat(faults).isEmpty();
+        assertThat(String.join("\n", faults)).isEmpty();
 
         browser.run("document.querySelector('main').append(document.createElement('input'))");
         assertThat(browser.accessibilityFaults()).as("with a fault planted").isNotEmpty();

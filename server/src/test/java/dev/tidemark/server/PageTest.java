@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.alert.Alert;
 import dev.tidemark.alert.AlertKind;
 import dev.tidemark.json.AlertJson;
@@ -23,24 +22,19 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
@@ -60,12 +54,16 @@ class PageTest {
 
     @AfterEach
     void leave() {
- browser.leave();
- }
+        browser.leave();
+    }
 
     private void open(String address) {
-        if (isOpen) { browser.go(address); } else { browser.open(served.server.uri() + "/" + address); }
-isOpen = true;
+        if (isOpen) {
+            browser.go(address);
+        } else {
+            browser.open(served.server.uri() + "/" + address);
+        }
+        isOpen = true;
     }
 
     @Test
@@ -107,9 +105,9 @@ isOpen = true;
 
         open("#/topic/orders");
         browser.awaitText(".incident", "from " + MARKUP, "billing", "checkout");
-browser.click(".incident a", "Producer silent");
-browser.awaitText(".timeline", "Began2026-01-05 09:15:00");
-browser.awaitCount("main img", 0);
+        browser.click(".incident a", "Producer silent");
+        browser.awaitText(".timeline", "Began2026-01-05 09:15:00");
+        browser.awaitCount("main img", 0);
     }
 
     @Test

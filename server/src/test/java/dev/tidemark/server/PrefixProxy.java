@@ -1,15 +1,16 @@
 package dev.tidemark.server;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
-import com.sun.net.httpserver.HttpServer;
-import com.sun.net.httpserver.HttpExchange;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** A reverse proxy on loopback that serves a server under {@code /tidemark/}, and passes {@code Host} on unchanged. */
 final class PrefixProxy implements AutoCloseable {

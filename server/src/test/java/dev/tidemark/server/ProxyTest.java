@@ -45,14 +45,14 @@ class ProxyTest {
         int port = freePort();
         Process proxy = start(program.orElseThrow(), port, passing);
         try {
- Browser browser = Browser.shared();
+            Browser browser = Browser.shared();
             awaitPort(proxy, port);
             browser.allow(issuer.url());
             browser.open("http://127.0.0.1:" + port + "/");
             browser.awaitTexts("#user", "ann@example.com");
             browser.awaitText("main", "team.a", "1 topic");
-browser.go("#/catalog");
-browser.awaitText("main", "team.a", "team.s");
+            browser.go("#/catalog");
+            browser.awaitText("main", "team.a", "team.s");
             assertThat(browser.texts("main").get(0)).doesNotContain("other");
 
             browser.run("location.hash = '#/subject/team.s/history'");

@@ -167,13 +167,18 @@ final class PathHistory {
     PathHistory at(SchemaPath below) {
         PathHistory found = this;
         for (SchemaPath step : below.steps()) {
-            found = switch (step.step()) {
-                case FIELD -> found.field(step.name());
-                case MAP_VALUE -> found.mapValue();
-                case ELEMENT, ROOT -> found.element();
-            };
+            found = found.below(step);
         }
         return found;
+    }
+
+    /** Returns the child that a path's last step leads to, starting it if need be. */
+    private PathHistory below(SchemaPath step) {
+        return switch (step.step()) {
+            case FIELD -> field(step.name());
+            case MAP_VALUE -> mapValue();
+            case ELEMENT, ROOT -> element();
+        };
     }
 
     void remove(PathHistory child) {
@@ -216,13 +221,24 @@ final class PathHistory {
         for (PathHistory at : all) {
             out.put(at.depth);
             if (at.depth > 0) {
-                out.putText(
-                        at.path.step() == SchemaPath.Step.FIELD
-                                ? "." + at.path.name()
-                                : at.path.step() == SchemaPath.Step.MAP_VALUE ? "*" : "[");
+                out.putText(lastStep(at.path));
             }
             at.writeOwn(out);
         }
+    }
+
+    /** Returns the stored form of a path's last step. */
+    static String lastStep(SchemaPath path) {
+        return path.step() == SchemaPath.Step.FIELD
+                ? "." + path.name()
+                : path.step() == SchemaPath.Step.MAP_VALUE ? "*" : "[";
+    }
+
+    /** Reads what {@link #lastStep} wrote. */
+    static SchemaPath child(SchemaPath parent, String step) {
+        return step.startsWith(".")
+                ? parent.field(step.substring(1))
+                : step.equals("*") ? parent.mapValue() : parent.element();
     }
 
     private void writeOwn(PackedValues out) {
@@ -242,12 +258,7 @@ final class PathHistory {
     void read(PackedValues in) {
         List<PathHistory> ancestors = new ArrayList<>();
         for (int left = in.nextLength(); left > 0; left--) {
-            rowAt(in.next(), ancestors, above -> {
-                        String step = in.nextText();
-                        return step.startsWith(".")
-                                ? above.field(step.substring(1))
-                                : step.equals("*") ? above.mapValue() : above.element();
-                    })
+            rowAt(in.next(), ancestors, above -> above.below(child(above.path, in.nextText())))
                     .readOwn(in);
         }
     }

@@ -78,7 +78,7 @@ final class PathTrends {
         }
     }
 
-    /** Where each path's counts start. */
+    /** Where each path's counts start. A path comes after its parent. */
     private final Map<SchemaPath, Integer> starts = new LinkedHashMap<>();
 
     private final NavigableMap<Long, Period> periods = new TreeMap<>();
@@ -209,7 +209,13 @@ final class PathTrends {
     void write(JsonObject document) {
         if (packedPaths.isEmpty()) {
             PackedValues out = new PackedValues().put(starts.size());
-            starts.keySet().forEach(path -> out.putText(path.toString()));
+            // Only its last step is written, so that a deep schema takes no more room than a wide one.
+            starts.keySet()
+                    .forEach(path -> out.put(path.parent()
+                                    .map(starts::get)
+                                    .map(start -> start / KINDS)
+                                    .orElse(-1))
+                            .putText(PathHistory.lastStep(path)));
             packedPaths = out.toText();
         }
         document.put(
@@ -227,8 +233,15 @@ final class PathTrends {
         document.find("trends").ifPresent(json -> {
             packedPaths = json.get("paths").text();
             PackedValues in = PackedValues.ofText(packedPaths);
+            List<SchemaPath> paths = new ArrayList<>();
             for (int left = in.nextLength(); left > 0; left--) {
-                starts.put(SchemaPath.parse(in.nextText()), starts.size() * KINDS);
+                int parent = in.nextInt();
+                String step = in.nextText();
+                if (parent >= paths.size()) {
+                    throw new IllegalArgumentException("a path of the trends has no parent");
+                }
+                paths.add(parent < 0 ? SchemaPath.root() : PathHistory.child(paths.get(parent), step));
+                starts.put(paths.get(paths.size() - 1), starts.size() * KINDS);
             }
             json.get("periods").forEachElement(row -> readPeriod(row.elements()));
         });

@@ -1,11 +1,10 @@
 package dev.tidemark.monitor.internal.detect;
 
-import java.time.Instant;
-
 import dev.tidemark.activity.Backlog;
 import dev.tidemark.activity.Traffic;
 import dev.tidemark.monitor.internal.pack.PackedValues;
 import dev.tidemark.status.RateSummary;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
