@@ -17,7 +17,6 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,7 +32,7 @@ final class InferPageRoutes implements RouteGroup {
      * @param whole false if more follows that is too long to read
      * @param fault why the rest cannot be unpacked
      */
-    private record Text(byte[] bytes, boolean whole, Optional<String> fault) {}
+    private record Text(ByteArrayInputStream bytes, int length, boolean whole, Optional<String> fault) {}
 
     @Override
     public List<Route> routes() {
@@ -53,7 +52,7 @@ final class InferPageRoutes implements RouteGroup {
         Text text = unpack(call);
         Profiler profiler = new Profiler();
         try {
-            profiler.add(new ByteArrayInputStream(text.bytes()));
+            profiler.add(text.bytes());
         } catch (IOException e) {
             throw new HttpError(400, Failures.describe(e));
         }
@@ -62,7 +61,7 @@ final class InferPageRoutes implements RouteGroup {
         JsonObject json = new JsonObject()
                 .number("rejected", summary.rejectedRecords())
                 .array("rejections", summary.firstRejections(), InferPageRoutes::toJson)
-                .put("onlyBytes", text.whole() ? null : text.bytes().length)
+                .put("onlyBytes", text.whole() ? null : text.length())
                 .put(
                         "gaps",
                         Stream.concat(summary.gaps().stream(), text.fault().stream())
@@ -86,14 +85,15 @@ final class InferPageRoutes implements RouteGroup {
         }
         byte[] bytes = text.toByteArray();
         if (!call.flag(CUT) && bytes.length <= most) {
-            return new Text(bytes, true, fault);
+            return new Text(new ByteArrayInputStream(bytes), bytes.length, true, fault);
         }
         int end = Math.min(most, bytes.length);
         int lineEnd = end;
         while (lineEnd > 0 && bytes[lineEnd - 1] != '\n') {
             lineEnd--;
         }
-        return new Text(Arrays.copyOf(bytes, lineEnd > 0 ? lineEnd : end), false, Optional.empty());
+        int length = lineEnd > 0 ? lineEnd : end;
+        return new Text(new ByteArrayInputStream(bytes, 0, length), length, false, Optional.empty());
     }
 
     private static JsonObject toJson(Rejection rejection) {

@@ -1,5 +1,8 @@
 package dev.tidemark.server;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.concurrent.Threads;
 import dev.tidemark.history.AlertHistory;
 import dev.tidemark.history.Incident;
 import dev.tidemark.note.Note;
@@ -17,11 +20,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the catalog's topics and crawled tables. A version never changes, so each is read and summarized once. */
 final class TopicEntries {
+    /** Few enough to leave most of a store's connections to requests. */
+    private static final int THREADS = 3;
+
     private final SchemaStore store;
     private final Settings settings;
     private final Map<String, VersionSummary> topics = new ConcurrentHashMap<>();
@@ -37,16 +48,35 @@ final class TopicEntries {
         Map<String, TableLocation> tables = tables(ofAll);
         Set<String> noted = new HashSet<>(TopicNotes.topics(store));
         Set<String> judged = new HashSet<>(AlertHistory.topics(store));
-        List<CatalogEntry> entries = new ArrayList<>();
-        for (String topic : store.topics()) {
-            entries.add(entry(topic, tables.get(topic), judged.remove(topic), noted.contains(topic), ofAll.copy()));
-        }
+        List<String> names = store.topics();
+        List<CatalogEntry> entries = new ArrayList<>(readEach(
+                names,
+                topic -> entry(topic, tables.get(topic), judged.contains(topic), noted.contains(topic), ofAll.copy())));
+        names.forEach(judged::remove);
         judged.stream()
                 .map(this::splitStream)
                 .filter(entry ->
                         !entry.incidents().isEmpty() || !entry.problems().isEmpty())
                 .forEach(entries::add);
         return entries;
+    }
+
+    /** Reads a large catalog on several threads, since each topic takes a few trips to the store. */
+    private static List<CatalogEntry> readEach(List<String> names, Function<String, CatalogEntry> reader) {
+        if (names.size() <= CatalogCache.MOST_ENTRIES_READ_ANEW) {
+            return names.stream().map(reader).toList();
+        }
+        ExecutorService threads = Executors.newFixedThreadPool(THREADS, Threads.daemons("tidemark-catalog"));
+        try {
+            List<CompletableFuture<CatalogEntry>> reads = names.stream()
+                    .map(name -> CompletableFuture.supplyAsync(() -> reader.apply(name), threads))
+                    .toList();
+            return reads.stream().map(CompletableFuture::join).toList();
+        } catch (CompletionException e) {
+            throw Threads.unchecked(requireNonNull(e.getCause()));
+        } finally {
+            threads.shutdownNow();
+        }
     }
 
     CatalogEntry read(String topic) {

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.history.AlertHistory;
 import dev.tidemark.json.JsonCursor;
+import dev.tidemark.lake.LandedTable;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.registry.CompatibilityLevel;
@@ -24,12 +26,12 @@ import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.Document;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,7 +58,7 @@ class RouteAccessTest {
             "Chain",
             "{'subject':'NAME','versionHeader':'v','steps':[{'from':1,'to':2,'ops':[]}]}",
             "MuteRequest",
-            "{'until':'" + Instant.now().plus(Duration.ofHours(1)) + "'}",
+            "{'until':'SOON'}",
             "RevertRequest",
             "{'to':1}",
             "NoteText",
@@ -97,6 +99,17 @@ class RouteAccessTest {
                 .forEach(version -> guids.put(version.id(), version.guid()));
         Examples.watch(served.store, OWN, "a.json", "{\"id\":1}");
         Examples.watch(served.store, HIDDEN, "zebra.json", "{\"id\":1,\"zebra_id\":1}");
+        for (String topic : List.of(OWN, HIDDEN)) {
+            // Each gets an incident about a field that is named after it.
+            String field = ",\"" + topic.replace(".a", "_gone") + "\":1";
+            Examples.watch(
+                    served.store,
+                    topic,
+                    "b.json",
+                    ("{\"id\":1" + field + "}\n").repeat(500) + "{\"id\":1}\n".repeat(250));
+            assertThat(AlertHistory.read(served.store, topic).incident(1)).isPresent();
+        }
+        new LandedTable("both", Set.of(OWN, HIDDEN), Instant.EPOCH, null, 1, 0, Map.of()).addTo(served.store);
         TopicNotes.of(served.store, HIDDEN)
                 .as("zebra")
                 .put(SchemaPath.root(), new Note("zebra id", List.of(), List.of()));
@@ -121,7 +134,15 @@ class RouteAccessTest {
         String body = route.request() == null
                 ? ""
                 : requireNonNull(BODIES.get(route.request()), "a new kind of body needs an example");
-        return served.call(request(route, name, id), body.replace("NAME", name), authorization);
+        return served.call(
+                request(route, name, id),
+                body.replace("NAME", name)
+                        .replace("SOON", Instant.now().plusSeconds(3600).toString()),
+                authorization);
+    }
+
+    private static String timeless(Served.Reply reply) {
+        return reply.body().replaceFirst("\"asOf\":\"[^\"]*\"", "");
     }
 
     private List<Object> stored() {
@@ -155,10 +176,9 @@ class RouteAccessTest {
         for (Route route : served.server.routes()) {
             Served.Reply reply = call(route, HIDDEN, 1, limited);
             // A refusal may repeat the name that was asked for, but must not tell whether that exists.
-            assertThat(reply.body().replace(reply.status() == 403 ? HIDDEN : "zebra.none", "zebra.none"))
+            assertThat(timeless(reply).replace(reply.status() == 403 ? HIDDEN : "zebra.none", "zebra.none"))
                     .as(request(route, HIDDEN, 1))
-                    .isEqualTo(call(route, "zebra.none", 99, limited)
-                            .body()
+                    .isEqualTo(timeless(call(route, "zebra.none", 99, limited))
                             .replace("Schema 99", "Schema 1")
                             .replace("\\\"none\\\"", "\\\"" + guids.get(1) + "\\\""));
             if (reply.status() != 403) {

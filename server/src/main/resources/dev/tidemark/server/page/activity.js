@@ -53,7 +53,8 @@ export function pulse(activity) {
       "dl",
       { class: "card pulse" },
       tile("Last record", ago(seen), time(seen)),
-      rate?.hourly !== undefined && tile(rate.hourly > 0 ? "Rate up to then" : "Rate", `${about(rate.hourly)} an hour`, againstUsual(rate)),
+      rate?.hourly !== undefined &&
+        tile(rate.hourly > 0 ? "Rate up to then" : "Rate", `${about(rate.hourly)} an hour`, againstUsual(rate)),
       names.length > 0 &&
         tile(
           "Producers",

@@ -4,21 +4,19 @@ import { get } from "./api.js";
 import { catalogView } from "./catalog-view.js";
 import { emptyState, failure } from "./controls.js";
 import { el, fill, settled } from "./dom.js";
-import { entryView } from "./entry-view.js";
 import { homeView } from "./home-view.js";
-import { incidentView } from "./incident-view.js";
-import { inferView } from "./infer-view.js";
-import { searchView } from "./search-view.js";
 
-/** @type {Map<string, View>} */
+const loadEntryView = async () => (await import("./entry-view.js")).entryView;
+
+/** The first page does not wait for the other views' code. @type {Map<string, () => Promise<View>>} */
 const VIEWS = new Map([
-  ["", homeView],
-  ["catalog", catalogView],
-  ["incident", incidentView],
-  ["search", searchView],
-  ["topic", entryView],
-  ["subject", entryView],
-  ["infer", inferView],
+  ["", async () => homeView],
+  ["catalog", async () => catalogView],
+  ["incident", async () => (await import("./incident-view.js")).incidentView],
+  ["search", async () => (await import("./search-view.js")).searchView],
+  ["topic", loadEntryView],
+  ["subject", loadEntryView],
+  ["infer", async () => (await import("./infer-view.js")).inferView],
 ]);
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -70,7 +68,7 @@ async function build(signal) {
   const section = address.view === "infer" ? "infer" : ["", "incident"].includes(address.view) ? "home" : "catalog";
   for (const link of document.querySelectorAll(".top nav a")) link.ariaCurrent = String(link.id === `to-${section}`);
   if (!typed) search.value = address.view === "search" ? (address.state.q ?? "") : "";
-  const view = VIEWS.get(address.view);
+  const view = await VIEWS.get(address.view)?.();
   return view
     ? view(address, signal)
     : [
@@ -124,5 +122,6 @@ document.getElementById("skip")?.addEventListener("click", () => main.focus());
 main.addEventListener("click", keepPlace);
 main.addEventListener("refresh", () => show(true));
 addEventListener("hashchange", () => show(true));
-show(false);
+// A browser never asks again for a module that has failed once, as it would after the session has ended.
+show(false).then(() => Promise.allSettled([...VIEWS.values()].map((load) => load())));
 showUser();
