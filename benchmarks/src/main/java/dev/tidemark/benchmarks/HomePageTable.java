@@ -9,7 +9,7 @@ import dev.tidemark.store.file.FileStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -19,7 +19,9 @@ final class HomePageTable {
     private static final int FIELDS = 49;
     private static final int TOPICS_AN_INCIDENT = 50;
     private static final int STARTS = 3;
-    private static final int LATER_VISITS = 5;
+
+    /** Long enough for the next visit to set off a new reading of the store. */
+    private static final Duration PAUSE = Duration.ofSeconds(6);
 
     /** Answers with the heading, and the milliseconds from the start of the navigation until that has been painted. */
     private static final String AWAIT_PAGE = """
@@ -38,7 +40,7 @@ final class HomePageTable {
             Files.createFile(filled);
         }
         Table table = new Table(
-                "5,000 topics, start", "s until it listens", "ms to open, the first time", "ms later, the median");
+                "5,000 topics, start", "s until it listens", "ms to open, the first time", "ms after a pause");
         try (HeadlessChromium browser = new HeadlessChromium()) {
             for (int start = 1; start <= STARTS; start++) {
                 int port = HeadlessChromium.freePort();
@@ -57,12 +59,8 @@ final class HomePageTable {
                     HeadlessChromium.awaitPort(server, port);
                     double listening = (double) (System.nanoTime() - launched) / 1e9;
                     double first = open(browser, port);
-                    double[] later = new double[LATER_VISITS];
-                    for (int i = 0; i < later.length; i++) {
-                        later[i] = open(browser, port);
-                    }
-                    Arrays.sort(later);
-                    table.row(Integer.toString(start), listening, first, later[later.length / 2]);
+                    Thread.sleep(PAUSE.toMillis());
+                    table.row(Integer.toString(start), listening, first, open(browser, port));
                 } finally {
                     server.destroy();
                     server.waitFor();

@@ -37,6 +37,9 @@ record CatalogEntry(
     static final String SUBJECT = "subject";
 
     CatalogEntry shownTo(Caller caller) {
+        if (problems.isEmpty() && (outline == null || outline.referenced().isEmpty())) {
+            return this;
+        }
         return new CatalogEntry(
                 type,
                 name,

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -20,7 +21,10 @@ import java.util.stream.Stream;
  */
 final class CatalogIndex implements AutoCloseable {
     /** A slow store must not keep the registry's clients waiting for longer. */
-    private static final Duration PATIENCE_AT_START = Duration.ofSeconds(5);
+    private static final Duration PATIENCE_AT_START = Duration.ofSeconds(10);
+
+    /** The page whose request sets off a refresh is let load first. */
+    private static final Duration HEAD_START = Duration.ofMillis(500);
 
     private static final Duration SHORTEST_REST = Duration.ofSeconds(30);
     private static final Duration LONGEST_REST = CatalogCache.USABLE.dividedBy(2);
@@ -35,7 +39,11 @@ final class CatalogIndex implements AutoCloseable {
 
     CatalogIndex(SchemaStore store, SchemaRegistry registry, Settings settings) {
         topicEntries = new TopicEntries(store, settings);
-        topics = new CatalogCache(topicEntries::read, InstantSource.system(), CatalogIndex::inBackground);
+        topics = new CatalogCache(
+                topicEntries::read,
+                InstantSource.system(),
+                CompletableFuture.delayedExecutor(
+                        HEAD_START.toMillis(), TimeUnit.MILLISECONDS, CatalogIndex::inBackground));
         subjects = new CatalogCache(
                 new SubjectEntries(registry, settings)::read, InstantSource.system(), CatalogIndex::inBackground);
     }

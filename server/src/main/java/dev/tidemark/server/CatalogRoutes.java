@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.PriorityQueue;
 
 /** Topics, crawled tables and subjects in one list, the search across them, and what is wrong in any of them now. */
 record CatalogRoutes(CatalogIndex catalog) implements RouteGroup {
@@ -57,6 +58,7 @@ record CatalogRoutes(CatalogIndex catalog) implements RouteGroup {
     /** Returns the incidents that are open or muted, worst first. */
     private static List<Incident> incidents(List<CatalogEntry> entries, Instant now) {
         return entries.stream()
+                .filter(entry -> !entry.incidents().isEmpty())
                 .flatMap(entry -> entry.incidents().stream())
                 .filter(incident ->
                         incident.cleared() == null || incident.mute(now).isPresent())
@@ -84,18 +86,27 @@ record CatalogRoutes(CatalogIndex catalog) implements RouteGroup {
 
     private Answer home(Call call) {
         CatalogCache.Snapshot topics = catalog.topics(call);
-        List<CatalogEntry> changed = topics.entries().stream()
-                .filter(entry -> entry.outline() != null)
-                .sorted(order("changed"))
-                .toList();
+        // Sorting thousands for the latest few would be most of this request's time.
+        PriorityQueue<CatalogEntry> latest = new PriorityQueue<>(Comparator.comparing(CatalogEntry::changed));
+        int versioned = 0;
+        int unreadable = 0;
+        for (CatalogEntry entry : topics.entries()) {
+            unreadable += entry.problems().isEmpty() ? 0 : 1;
+            if (entry.outline() != null) {
+                versioned++;
+                if (latest.size() == RECENT_CHANGES
+                        && entry.changed().isAfter(latest.element().changed())) {
+                    latest.remove();
+                }
+                if (latest.size() < RECENT_CHANGES) {
+                    latest.add(entry);
+                }
+            }
+        }
         return Answer.json(present(call, topics)
-                .number("topics", changed.size())
-                .array("changed", changed.stream().limit(RECENT_CHANGES).toList(), CatalogEntry::toJson)
-                .put(
-                        "unreadable",
-                        topics.entries().stream()
-                                .filter(entry -> !entry.problems().isEmpty())
-                                .count()));
+                .number("topics", versioned)
+                .array("changed", latest.stream().sorted(order("changed")).toList(), CatalogEntry::toJson)
+                .number("unreadable", unreadable));
     }
 
     private Answer list(Call call) {

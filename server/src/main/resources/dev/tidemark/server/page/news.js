@@ -3,7 +3,7 @@ import { button } from "./controls.js";
 import { div, el, fill } from "./dom.js";
 
 const PAUSE_MILLIS = 15_000;
-const SOON_MILLIS = 3000;
+const SOON_MILLIS = 4000;
 
 /**
  * Asks now and then while the page is in sight, until there is news or the view is left.
