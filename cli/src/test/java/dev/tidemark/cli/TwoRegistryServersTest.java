@@ -250,7 +250,7 @@ class TwoRegistryServersTest {
     }
 
     /** Deletes schemas, some too large for a ZooKeeper node, until the log is compacted behind a server's back. */
-    private static void eraseAndCompact(SchemaStore store, Serving server) {
+    private static void eraseAndCompact(SchemaStore store, Serving server) throws Exception {
         SchemaRegistry registry = SchemaRegistry.on(store);
         Random random = new Random(1);
         int highest = registry.highestId(Contexts.DEFAULT);
