@@ -31,7 +31,11 @@ public record ProducerSummary(
      * @param presence the share of the objects around it that had it; 1 for an array's element or a map's value
      * @param kinds the share of its values that were null, boolean, number, string, array or object, if any were
      */
-    public record PathSummary(SchemaPath path, double presence, Map<String, Double> kinds) {}
+    public record PathSummary(SchemaPath path, double presence, Map<String, Double> kinds) {
+        public JsonObject toJson() {
+            return new JsonObject().text("path", path.toString()).put("presence", presence).put("kinds", kinds);
+        }
+    }
 
     public JsonObject toJson() {
         return addTo(new JsonObject());
@@ -46,10 +50,7 @@ public record ProducerSummary(
                 .array(
                         "paths",
                         paths,
-                        at -> new JsonObject()
-                                .text("path", at.path().toString())
-                                .put("presence", at.presence())
-                                .put("kinds", at.kinds()))
+                        PathSummary::toJson)
                 .array("schemas", schemas, ProducerSummary::toJson);
     }
 
