@@ -192,8 +192,8 @@ class KafkaSourceTest {
 
         Witness witness = store.current(topic).orElseThrow().changes().get(0).witness();
         assertThat(witness.sender()).isEqualTo(Map.of("key", "k-7", "header.app", "till", "header.raw", "0xff02"));
-        assertThat(KafkaRecords.fetch(witness, settings)).asString(UTF_8).isEqualTo(stray.value());
-        assertThatThrownBy(() -> KafkaRecords.fetch(Witness.atOffset(topic, 0, 2), settings))
+        assertThat(KafkaSource.fetch(witness, settings)).asString(UTF_8).isEqualTo(stray.value());
+        assertThatThrownBy(() -> KafkaSource.fetch(Witness.atOffset(topic, 0, 2), settings))
                 .hasMessageContaining("ends before it");
 
         new Interventions(store, Clock.systemUTC()).revert(topic, 1);
