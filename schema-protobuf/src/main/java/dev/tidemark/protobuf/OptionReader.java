@@ -13,15 +13,11 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
 import dev.tidemark.text.Failures;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reads options, from text or from bytes, with the custom ones that some files and their imports define. */
@@ -33,17 +29,7 @@ final class OptionReader {
 
     /** Where two files define one option, the first wins. */
     OptionReader(List<FileDescriptor> files) {
-        Set<FileDescriptor> seen = new HashSet<>();
-        for (FileDescriptor root : files) {
-            Deque<FileDescriptor> pending = new ArrayDeque<>(List.of(root));
-            while (!pending.isEmpty()) {
-                FileDescriptor file = pending.remove();
-                if (seen.add(file)) {
-                    register(file.getExtensions(), file.getMessageTypes());
-                    pending.addAll(file.getDependencies());
-                }
-            }
-        }
+        Imports.withAllImports(files).forEach(file -> register(file.getExtensions(), file.getMessageTypes()));
     }
 
     /** Tells whether a file has an {@code extend}, and so may define options of its own. */
@@ -73,23 +59,28 @@ final class OptionReader {
             try {
                 bytes = bytes.concat(interpret(option, type, scope));
             } catch (TextFormat.ParseException | IllegalArgumentException e) {
-                unreadable.accept("the option " + DescriptorNames.of(option) + " of " + (scope.isEmpty() ? "the file" : scope)
-                        + " cannot be read: " + Failures.describe(e).replaceFirst("^\\d+:\\d+: ", ""));
+                unreadable.accept(
+                        "the option " + DescriptorNames.of(option) + " of " + (scope.isEmpty() ? "the file" : scope)
+                                + " cannot be read: " + Failures.describe(e).replaceFirst("^\\d+:\\d+: ", ""));
             }
         }
         return normalize(merge(DynamicMessage.newBuilder(type), bytes)).toByteString();
     }
 
-    private ByteString interpret(UninterpretedOption option, Descriptor type, String scope) throws TextFormat.ParseException {
-        if (option.getNameCount() == 0 || option.getNameCount() > Tokens.DEEPEST) {
-            throw new IllegalArgumentException("its name must have 1 to " + Tokens.DEEPEST + " parts");
+    private ByteString interpret(UninterpretedOption option, Descriptor type, String scope)
+            throws TextFormat.ParseException {
+        if (option.getNameCount() == 0 || option.getNameCount() > LinkGuard.DEEPEST) {
+            throw new IllegalArgumentException("its name must have 1 to " + LinkGuard.DEEPEST + " parts");
         }
+        // A descriptor's value has not been through the limits on text yet.
+        Tokens.check(option.getIdentifierValue() + option.getAggregateValue());
         List<String> names = new ArrayList<>();
         for (UninterpretedOption.NamePart part : option.getNameList()) {
             names.add(part.getIsExtension() ? "[" + resolve(part.getNamePart(), scope) + "]" : part.getNamePart());
         }
         DynamicMessage.Builder one = DynamicMessage.newBuilder(type);
-        TextFormat.merge(String.join(" { ", names) + ": " + value(option) + " }".repeat(names.size() - 1), registry, one);
+        TextFormat.merge(
+                String.join(" { ", names) + ": " + value(option) + " }".repeat(names.size() - 1), registry, one);
         return one.buildPartial().toByteString();
     }
 
@@ -127,7 +118,8 @@ final class OptionReader {
         try {
             return options.mergeFrom(bytes, registry).buildPartial();
         } catch (InvalidProtocolBufferException e) {
-            throw new IllegalArgumentException("the bytes of an option do not fit its type: " + Failures.describe(e), e);
+            throw new IllegalArgumentException(
+                    "the bytes of an option do not fit its type: " + Failures.describe(e), e);
         }
     }
 
@@ -140,7 +132,8 @@ final class OptionReader {
                 List<Message> items = new ArrayList<>();
                 ((List<?>) value).forEach(item -> items.add(normalize((Message) item)));
                 if (field.isMapField()) {
-                    items.sort(Comparator.comparing(Message::toByteString, ByteString.unsignedLexicographicalComparator()));
+                    items.sort(Comparator.comparing(
+                            Message::toByteString, ByteString.unsignedLexicographicalComparator()));
                 }
                 normal.setField(field, items);
             } else if (field.getJavaType() == JavaType.MESSAGE) {
