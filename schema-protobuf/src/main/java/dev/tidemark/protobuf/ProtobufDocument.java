@@ -5,6 +5,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.tidemark.language.EditedPaths;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.language.ParsedSchema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.Failures;
 import dev.tidemark.text.JsonText;
 import java.util.Base64;
@@ -60,6 +61,10 @@ public final class ProtobufDocument implements ParsedSchema {
         } catch (RuntimeException e) {
             // protobuf-java trusts its descriptors, and answers some broken ones with exceptions of other kinds.
             throw new IllegalArgumentException("Cannot read the Protobuf schema: " + brief(Failures.describe(e)), e);
+        } catch (LinkageError e) {
+            throw new IllegalStateException(
+                    "Reading Protobuf schemas needs protobuf-java 4.36 or later. Spark, Hive and Hadoop bring older ones; put the newer first on the class path",
+                    e);
         }
     }
 
@@ -120,6 +125,11 @@ public final class ProtobufDocument implements ParsedSchema {
         return ProtobufImport.of(descriptor()).structure();
     }
 
+    @Override
+    public Map<SchemaPath, String> declaredTypes() {
+        return ProtobufImport.of(descriptor()).declaredTypes();
+    }
+
     /** The text is read back, so that a schema is never stored as one that differs from it. */
     private Optional<String> exactText() {
         String text = TextWriter.write(file);
@@ -136,6 +146,10 @@ public final class ProtobufDocument implements ParsedSchema {
     }
 
     private static String brief(String cause) {
-        return JsonText.printable(cause.length() > LONGEST_CAUSE ? cause.substring(0, LONGEST_CAUSE) + "..." : cause);
+        int half = LONGEST_CAUSE / 2;
+        return JsonText.printable(
+                cause.length() > LONGEST_CAUSE
+                        ? cause.substring(0, half) + "..." + cause.substring(cause.length() - half)
+                        : cause);
     }
 }

@@ -1,18 +1,23 @@
 package dev.tidemark.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
 import dev.tidemark.language.ParsedSchema.Structure;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Reads a file's main message as the kinds, fields and presence of its records written as plain JSON. Enums and bytes are
@@ -23,6 +28,7 @@ final class ProtobufImport {
     private static final int MOST_PATHS = 250_000;
 
     private static final int DEEPEST = 200;
+    private static final int LONGEST_ENUM = 300;
 
     private static final Map<String, Schema> WELL_KNOWN = Map.of(
             "google.protobuf.Timestamp", Schema.of(Kind.TIMESTAMP),
@@ -35,6 +41,9 @@ final class ProtobufImport {
 
     private final Set<Descriptor> open = new HashSet<>();
     private final List<SchemaPath> recursions = new ArrayList<>();
+    private final Map<SchemaPath, String> declaredTypes = new LinkedHashMap<>();
+    private final Map<FieldDescriptor, String> declarations = new HashMap<>();
+    private final Map<EnumDescriptor, String> enums = new HashMap<>();
     private Schema schema = Schema.empty();
     private int paths;
 
@@ -59,6 +68,11 @@ final class ProtobufImport {
 
     Structure structure() {
         return new Structure(schema, List.copyOf(recursions));
+    }
+
+    /** Returns each field's type and number, as in {@code repeated sint32 = 4}. */
+    Map<SchemaPath, String> declaredTypes() {
+        return declaredTypes;
     }
 
     private static void collectParts(Descriptor message, Descriptor outermost, Set<Descriptor> parts) {
@@ -92,7 +106,30 @@ final class ProtobufImport {
         return struct.build();
     }
 
+    private String declaration(FieldDescriptor field) {
+        OneofDescriptor oneof = field.getRealContainingOneof();
+        return DescriptorNames.declared(field)
+                + (field.getType() == FieldDescriptor.Type.ENUM
+                        ? enums.computeIfAbsent(field.getEnumType(), ProtobufImport::values)
+                        : "")
+                + " = " + field.getNumber()
+                + (oneof == null ? "" : ", in oneof " + oneof.getName());
+    }
+
+    /** A long list ends in a hash of all of it, so that it stays short and any change still shows. */
+    private static String values(EnumDescriptor type) {
+        String all = type.getValues().stream()
+                .map(value -> value.getName() + " = " + value.getNumber())
+                .collect(Collectors.joining(", "));
+        return " {"
+                + (all.length() > LONGEST_ENUM
+                        ? all.substring(0, LONGEST_ENUM) + "... #" + Integer.toHexString(all.hashCode())
+                        : all)
+                + "}";
+    }
+
     private Schema field(FieldDescriptor field, SchemaPath path) {
+        declaredTypes.put(path, declarations.computeIfAbsent(field, this::declaration));
         if (field.isMapField()) {
             return Schema.builder()
                     .mapValue(value(field.getMessageType().getFields().get(1), path.mapValue()))

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class WireCompatibility {
     private static final int MOST_REASONS = 100;
 
+    /** A longer path is cut, since no parser follows it and the message names the place anyway. */
+    private static final int MOST_STEPS = 100;
+
     /** The types of one family share an encoding. */
     private enum Family {
         VARINT,
@@ -226,7 +229,9 @@ final class WireCompatibility {
 
     private void refuse(SchemaPath path, String rule, String message) {
         if (reasons.size() < MOST_REASONS) {
-            reasons.add(new Incompatibility(path.toString(), rule, message));
+            List<SchemaPath> steps = path.steps();
+            SchemaPath shown = steps.size() > MOST_STEPS ? steps.get(MOST_STEPS - 1) : path;
+            reasons.add(new Incompatibility(shown.toString(), rule, message));
         }
     }
 }
