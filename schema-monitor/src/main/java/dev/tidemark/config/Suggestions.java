@@ -1,5 +1,6 @@
-package dev.tidemark.text;
+package dev.tidemark.config;
 
+import dev.tidemark.text.JsonText;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
