@@ -111,7 +111,8 @@ final class LandFolder {
                 .forEach(path -> terminal.note("notice: " + path
                         + ": some values are in the column, and also in _rescued as they were written"));
         if (result.pathsLeftOut() > 0) {
-            terminal.warn("A file has at most " + Words.number(FolderLanding.MOST_COLUMNS) + " columns, which leaves "
+            terminal.warn("A file has at most " + Words.number(FolderLanding.MOST_COLUMNS)
+                    + " columns, and few sparse ones within lists and maps, which leaves "
                     + Words.count(result.pathsLeftOut(), "rare path")
                     + " in _rescued; where keys are data, --hint 'PATH=map' saves columns");
         }

@@ -5,11 +5,14 @@ import dev.tidemark.profile.ExtractorFactory;
 import dev.tidemark.profile.Misreading;
 import dev.tidemark.profile.ReadOptions;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.text.JsonText;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,10 +24,16 @@ final class MisreadFolders {
     private final String root;
     private final Map<String, MisreadFile> byFolder;
 
+    /** In CSV a blank line fails no query and changes no value, so it keeps no folder out of a catalog. */
+    private final boolean takesBlankLines;
+
+    private final Map<String, String> blankByFolder = new HashMap<>();
+
     /** @param inDoubt the folders with a file that could not be read */
     MisreadFolders(
             String root, String format, Listing listing, CrawlJournal journal, Set<String> inDoubt, Settings settings) {
         this.root = root;
+        this.takesBlankLines = format.equals("csv");
         this.byFolder = new HashMap<>(listing.obstacles);
         // A records path of "$" extracts nothing, so a query engine sees the same records as the crawl.
         boolean extracts = settings.find(ExtractorFactory.TYPE).isPresent()
@@ -64,7 +73,9 @@ final class MisreadFolders {
         }
         folder.unsound().forEach((name, verdict) -> {
             Misreading cause = verdict.misreading();
-            if (cause != null) {
+            if (cause == Misreading.BLANK_LINE && takesBlankLines) {
+                blankByFolder.putIfAbsent(path, Locations.child(path, name));
+            } else if (cause != null) {
                 add(path, Locations.child(path, name), cause);
             }
         });
@@ -91,6 +102,21 @@ final class MisreadFolders {
         Map<String, MisreadFile> found = new LinkedHashMap<>();
         folders.stream().filter(byFolder::containsKey).forEach(folder -> found.put(folder, byFolder.get(folder)));
         return found;
+    }
+
+    /** Returns a warning if any of some folders has a CSV file with an empty row. */
+    Optional<String> emptyRowsIn(List<String> folders) {
+        List<String> files = folders.stream()
+                .map(blankByFolder::get)
+                .filter(Objects::nonNull)
+                .toList();
+        return files.stream()
+                .findFirst()
+                .map(file -> JsonText.printable(Locations.child(root, file))
+                        + " has an empty row, which a query engine may count as a row of nulls"
+                        + (files.size() > 1
+                                ? ". And so in " + (files.size() - 1) + " more of its table's folders"
+                                : ""));
     }
 
     /** Describes the first few offending files, and counts the rest. */

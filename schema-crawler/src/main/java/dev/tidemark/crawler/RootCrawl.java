@@ -246,6 +246,7 @@ final class RootCrawl {
                     .toList();
             TableStorage storage = TableStorage.of(format, journal, group.layout, own);
             storage.misfits().forEach((folder, file) -> obstacles.add(folder, file, Misreading.OTHER_LAYOUT));
+            obstacles.emptyRowsIn(own).ifPresent(warnings::add);
             tables.add(new FoundTable(
                     this,
                     group,

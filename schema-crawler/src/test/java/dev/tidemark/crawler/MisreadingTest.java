@@ -82,4 +82,19 @@ class MisreadingTest {
                 .contains("d=1/a.json has several records")
                 .doesNotContain("d=0");
     }
+
+    @Test
+    void anEmptyRowOfCsvIsNoObstacleButASecondHeaderIs() {
+        Crawls crawls = new Crawls(folder);
+        crawls.append("t/d=1/a.csv", "id,name\n1,ann\n\n").append("t/d=2/a.csv", "id,name\r\n2,bo\r\n,\r\n");
+
+        assertThat(crawls.crawl().warnings())
+                .singleElement()
+                .asString()
+                .contains("d=1/a.csv has an empty row", "1 more")
+                .doesNotContain("would misread");
+
+        crawls.append("t/d=2/a.csv", "id,name\r\n3,cy\r\n");
+        assertThat(crawls.crawl().warnings()).anyMatch(warning -> warning.contains("would misread"));
+    }
 }

@@ -137,7 +137,7 @@ final class CsvRecords implements FileFormat.Reader {
         int used = row.usedSize();
         int columns = layout.columns().size();
         if (used == 0 || isHeader(row)) {
-            router.note(Misreading.EXTRA_ROW);
+            router.note(used == 0 ? Misreading.BLANK_LINE : Misreading.EXTRA_ROW);
             return;
         }
         // Some writers leave off the empty cells at a row's end. A single cell is rather a footer or a comment.

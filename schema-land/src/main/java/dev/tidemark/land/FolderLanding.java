@@ -31,7 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FolderLanding implements AutoCloseable {
     public static final Setting<Integer> FILE_MB = Setting.integer(
-                    "land.file.mb", 1, 50_000, "The size in MiB at which `land --to` starts another Parquet file.")
+                    "land.file.mb",
+                    1,
+                    50_000,
+                    "The size in MiB at which `land` starts another Parquet file, unless the table states one.")
             .withDefault("512");
 
     public static final int MOST_COLUMNS = FolderSchema.MOST_COLUMNS;
@@ -42,7 +45,8 @@ public final class FolderLanding implements AutoCloseable {
      * @param rescuedRows the rows that have something in {@code _rescued}
      * @param rescued how many values no column holds at each path, most first; beyond a thousand paths some are left out
      * @param doubled the paths with values that a column shows, and that {@code _rescued} has too, as they were written
-     * @param pathsLeftOut how many of the rarest paths have no column, since a file has at most {@link #MOST_COLUMNS}
+     * @param pathsLeftOut how many of the rarest paths have no column: those beyond {@link #MOST_COLUMNS}, and sparse ones
+     *     within lists and maps
      * @param rejected the records in the folder of rejects
      * @param outsized the first of those that were valid, but whose columns would not fit the heap
      */

@@ -2,16 +2,20 @@ package dev.tidemark.land;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.counts.PathStats;
 import dev.tidemark.land.internal.parquet.LandedColumns;
 import dev.tidemark.land.internal.shred.Target;
 import dev.tidemark.profile.Profile;
+import dev.tidemark.profile.Profiles;
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.table.SparseFields;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,15 +42,16 @@ final class FolderSchema {
     /** Each column takes heap and a place in every row group, however empty it is, in every reader too. */
     static final int MOST_COLUMNS = 10_000;
 
-    /** The columns, and how many of the rarest paths have none because there are too many. */
+    /** The columns, and how many of the rarest paths have none because there are too many, or they are too sparse. */
     record Plan(Target target, int leftOut) {}
 
-    private record Leaf(SchemaPath path, long values) {}
+    private record Leaf(SchemaPath path, long values, boolean hinted) {}
 
     private final Profile profile;
     private final Predicate<SchemaPath> hasRoom;
     private final Set<Integer> anyAsText = new HashSet<>();
     private final List<Leaf> leaves = new ArrayList<>();
+    private final Map<SchemaPath, Long> values = new HashMap<>();
     private int lastId;
 
     private FolderSchema(Profile profile, Predicate<SchemaPath> hasRoom) {
@@ -57,9 +62,13 @@ final class FolderSchema {
     static Plan of(Profile profile) {
         FolderSchema all = new FolderSchema(profile, path -> true);
         Target target = all.target();
-        int leftOut = Math.max(0, all.leaves.size() - MOST_COLUMNS);
-        return new Plan(
-                leftOut == 0 ? target : new FolderSchema(profile, all.commonestPaths()::contains).target(), leftOut);
+        List<Leaf> kept = all.commonestLeaves();
+        if (kept.size() == all.leaves.size()) {
+            return new Plan(target, 0);
+        }
+        Set<SchemaPath> paths =
+                kept.stream().flatMap(leaf -> leaf.path.steps().stream()).collect(Collectors.toSet());
+        return new Plan(new FolderSchema(profile, paths::contains).target(), all.leaves.size() - kept.size());
     }
 
     private Target target() {
@@ -68,13 +77,42 @@ final class FolderSchema {
         return new Target(StructType.of(columns), Map.of(), anyAsText);
     }
 
-    /** Returns the leaves with the most values, and all that lies above them. */
-    private Set<SchemaPath> commonestPaths() {
-        return leaves.stream()
-                .sorted(Comparator.comparingLong(Leaf::values).reversed())
-                .limit(MOST_COLUMNS)
-                .flatMap(leaf -> leaf.path.steps().stream())
-                .collect(Collectors.toSet());
+    /** Returns the leaves that get a column. Those with the most values have the first claim. */
+    private List<Leaf> commonestLeaves() {
+        Map<String, PathStats> topLevel = Profiles.counts(profile).fields();
+        Map<String, SparseFields> sparse = new HashMap<>();
+        Map<String, Integer> widths = new HashMap<>();
+        List<Leaf> kept = new ArrayList<>();
+        leaves.sort(Comparator.comparingLong(Leaf::values).reversed());
+        for (Leaf leaf : leaves) {
+            String key = leaf.path.steps().get(0).name();
+            SparseFields rule = sparse.computeIfAbsent(
+                    key, unused -> new SparseFields(topLevel.getOrDefault(key, new PathStats())));
+            if (kept.size() < MOST_COLUMNS && (leaf.hinted || !isSparse(leaf, rule, widths.getOrDefault(key, 0)))) {
+                kept.add(leaf);
+                widths.merge(key, 1, Integer::sum);
+            }
+        }
+        return kept;
+    }
+
+    /** Goes by the leaf's nearest field, since a list that is common and always empty should keep its column. */
+    private boolean isSparse(Leaf leaf, SparseFields rule, int width) {
+        long present = 0;
+        long elements = 0;
+        for (SchemaPath step : leaf.path.steps()) {
+            if (step.step() == SchemaPath.Step.FIELD) {
+                present = valuesAt(step);
+            } else {
+                elements += valuesAt(step);
+            }
+        }
+        return rule.excludes(Math.max(present, leaf.values), elements, width);
+    }
+
+    /** Counts all but nulls. */
+    private long valuesAt(SchemaPath path) {
+        return values.getOrDefault(path, 0L);
     }
 
     static Plan ofNoRecords() {
@@ -111,12 +149,11 @@ final class FolderSchema {
 
     private Type type(int id, SchemaPath path, Schema schema) {
         Type type = choose(id, path, schema);
+        for (Kind kind : schema.kinds()) {
+            values.merge(path, kind == Kind.NULL ? 0 : profile.count(path, kind), Long::sum);
+        }
         if (type.isPrimitiveType()) {
-            long values = 0;
-            for (Kind kind : schema.kinds()) {
-                values += kind == Kind.NULL ? 0 : profile.count(path, kind);
-            }
-            leaves.add(new Leaf(path, values));
+            leaves.add(new Leaf(path, valuesAt(path), schema.isPinned()));
         }
         return type;
     }

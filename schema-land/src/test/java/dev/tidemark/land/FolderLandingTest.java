@@ -8,6 +8,7 @@ import dev.tidemark.files.FileSource;
 import dev.tidemark.land.internal.parquet.RejectWriter;
 import dev.tidemark.land.testing.DriftingRecords;
 import dev.tidemark.land.testing.Rebuilder;
+import dev.tidemark.land.testing.SparseRecords;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.schema.SchemaPath;
@@ -190,6 +191,20 @@ class FolderLandingTest {
         assertThat(schema.findField("rare")).isNull();
         assertThat(schema.findField("a.y")).isNull();
         assertThat(schema.findField("z.element.k4999")).isNotNull();
+    }
+
+    @Test
+    void onlyAFewSparsePathsWithinAListGetColumns() throws IOException {
+        settings = settings.with("maps", "off");
+        List<String> records = SparseRecords.of(300);
+
+        FolderLanding.Result result = land(records);
+
+        // Each column notes 30,300 elements, and a million notes are free.
+        assertThat(schema().findType("items.element").asStructType().fields()).hasSize(35);
+        assertThat(schema().findField("items.element.n")).isNotNull();
+        assertThat(result.pathsLeftOut()).isEqualTo(266);
+        assertRebuilt(records);
     }
 
     @Test

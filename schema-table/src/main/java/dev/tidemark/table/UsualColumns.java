@@ -61,28 +61,37 @@ public final class UsualColumns {
     /** What the table should become. Its columns keep their places, though not always their names. */
     public record Plan(State state, List<Warning> warnings) {}
 
-    /** Where a value is in the records, in the table by names, and in the table's full names. */
-    private record Place(SchemaPath path, List<String> names, String prefix, int depth) {
+    /**
+     * Where a value is in the records, in the table by names, and in the table's full names.
+     *
+     * @param elements how many elements the lists and maps on the way to it have in this batch
+     */
+    private record Place(SchemaPath path, List<String> names, String prefix, int depth, long elements) {
         Place field(String key, String name) {
-            return new Place(path.field(key), namesOf(name), prefix + name + ".", depth + 1);
+            return new Place(path.field(key), namesOf(name), prefix + name + ".", depth + 1, elements);
         }
 
         List<String> namesOf(String name) {
             return Stream.concat(names.stream(), Stream.of(name)).toList();
         }
 
-        Place element() {
-            return new Place(path.element(), names, prefix + ColumnNames.ELEMENT, depth + 1);
+        Place element(@Nullable PathStats counts) {
+            return inner(path.element(), ColumnNames.ELEMENT, counts);
         }
 
-        Place mapValue() {
-            return new Place(path.mapValue(), names, prefix + ColumnNames.VALUE, depth + 1);
+        Place mapValue(@Nullable PathStats counts) {
+            return inner(path.mapValue(), ColumnNames.VALUE, counts);
+        }
+
+        private Place inner(SchemaPath inner, String name, @Nullable PathStats counts) {
+            return new Place(inner, names, prefix + name, depth + 1, elements + (counts == null ? 0 : counts.values()));
         }
     }
 
     /** A type with any new names within it, and the schema that it should grow to. */
     private record Growth(ColumnType type, Schema schema) {}
 
+    private final PathStats records;
     private final BatchValues values;
     private final Rules rules;
     private final TableDialect dialect;
@@ -93,13 +102,20 @@ public final class UsualColumns {
     /** By top-level column, at most how many bytes its type takes when it is spelled out. */
     private final Map<String, Long> typeBytes = new HashMap<>();
 
+    /** By top-level column, how many fields it has at any depth. */
+    private final Map<String, Integer> widths = new HashMap<>();
+
+    private final Map<String, SparseFields> sparseByKey = new HashMap<>();
+
     private UsualColumns(
+            PathStats records,
             BatchValues values,
             State table,
             Collection<String> reserved,
             Rules rules,
             TableDialect dialect,
             int mostColumns) {
+        this.records = records;
         this.values = values;
         this.rules = rules;
         this.dialect = dialect;
@@ -107,6 +123,16 @@ public final class UsualColumns {
         this.names = new ColumnNames(table.columns(), reserved, dialect);
         this.uses = new HashMap<>(table.uses());
         table.columns().forEach(column -> typeBytes.put(column.name(), bytesOf(StoredTypes.format(column.type()))));
+        table.columns().forEach(column -> widths.put(column.name(), widthOf(column.type())));
+    }
+
+    private static int widthOf(ColumnType type) {
+        if (type instanceof Struct struct) {
+            return struct.fields().stream()
+                    .mapToInt(field -> 1 + widthOf(field.type()))
+                    .sum();
+        }
+        return type instanceof Scalar ? 0 : widthOf(UsualType.innerOf(type));
     }
 
     /**
@@ -123,8 +149,8 @@ public final class UsualColumns {
             Rules rules,
             TableDialect dialect,
             int mostColumns) {
-        UsualColumns planner = new UsualColumns(values, table, reserved, rules, dialect, mostColumns);
-        Place root = new Place(SchemaPath.root(), List.of(), "", 0);
+        UsualColumns planner = new UsualColumns(records, values, table, reserved, rules, dialect, mostColumns);
+        Place root = new Place(SchemaPath.root(), List.of(), "", 0, 0);
         Growth growth = planner.new Fields(root, records, rules.hints(), table.columns()).grow();
         List<Column> columns = ((Struct) growth.type()).fields();
         if (!growth.schema().fields().isEmpty()) {
@@ -152,7 +178,7 @@ public final class UsualColumns {
         }
         boolean array = usual.kind() == Kind.ARRAY;
         names.addBelow(place.prefix(), array ? new ArrayOf(Scalar.STRING) : new MapOf(Scalar.STRING, Scalar.STRING));
-        return around(create(array ? place.element() : place.mapValue(), inner), array);
+        return around(create(array ? place.element(inner.counts()) : place.mapValue(inner.counts()), inner), array);
     }
 
     private static Schema around(Schema inner, boolean array) {
@@ -170,11 +196,12 @@ public final class UsualColumns {
             return new Fields(place, counts, hints, struct.fields()).grow();
         }
         if (type instanceof ArrayOf array) {
-            Growth element = grow(place.element(), counts.element(), hints.element(), array.element());
+            Growth element = grow(place.element(counts.element()), counts.element(), hints.element(), array.element());
             return new Growth(new ArrayOf(element.type()), around(element.schema(), true));
         }
         if (type instanceof MapOf map) {
-            Growth value = grow(place.mapValue(), UsualType.mapValues(counts, rules), hints.mapValue(), map.value());
+            PathStats inside = UsualType.mapValues(counts, rules);
+            Growth value = grow(place.mapValue(inside), inside, hints.mapValue(), map.value());
             return new Growth(new MapOf(map.key(), value.type()), around(value.schema(), false));
         }
         // This is the one promotion that keeps every stored value as it was. A float would gain digits as a double.
@@ -194,6 +221,25 @@ public final class UsualColumns {
         }
         typeBytes.put(column, bytes);
         return true;
+    }
+
+    private boolean isSparse(Place field, UsualType usual) {
+        SchemaPath top = field.path().steps().get(0);
+        boolean sparse = field.elements() > 0
+                && !usual.isPinned()
+                && sparseByKey
+                        .computeIfAbsent(
+                                top.name(),
+                                key -> new SparseFields(
+                                        requireNonNull(records.fields().get(key))))
+                        .excludes(
+                                usual.counts().values(),
+                                field.elements(),
+                                widths.getOrDefault(field.names().get(0), 0));
+        if (sparse) {
+            warn(top, "has many rare keys within lists or maps, which get no columns until they are commoner");
+        }
+        return sparse;
     }
 
     private static long bytesOf(String text) {
@@ -227,6 +273,10 @@ public final class UsualColumns {
             readers.values().forEach(places -> places.sort(Comparator.comparing(i -> -use(i).rank())));
         }
 
+        private String free(String key) {
+            return names.free(place.prefix(), dialect.nameOf(key));
+        }
+
         private ColumnUse use(int column) {
             String name = columns.get(column).name();
             return uses.getOrDefault(place.namesOf(name), ColumnUse.usual(name));
@@ -248,8 +298,8 @@ public final class UsualColumns {
                         own.stream().map(i -> columns.get(i).type()).toList();
                 UsualType usual = UsualType.of(field.getValue(), hints.field(key), types, rules);
                 if (usual != null && own.isEmpty()) {
-                    String name = names.free(place.prefix(), key);
-                    if (add(key, name, usual, 0) && !name.equals(key)) {
+                    String name = free(key);
+                    if (add(key, name, usual, 0) && !name.equals(dialect.nameOf(key))) {
                         warn(
                                 place.path().field(key),
                                 "goes to the column " + JsonText.quote(name) + ", since its own name is taken");
@@ -355,11 +405,13 @@ public final class UsualColumns {
             if (dialect.objection(name, place.depth() > 0).isPresent()) {
                 return false;
             }
-            Schema schema = reserve(field, name, usual) ? create(field, usual) : Schema.empty();
+            Schema schema =
+                    !isSparse(field, usual) && reserve(field, name, usual) ? create(field, usual) : Schema.empty();
             if (schema.kinds().isEmpty()) {
                 return false;
             }
             names.add(place.prefix() + name);
+            widths.merge(field.names().get(0), 1, Integer::sum);
             wanted.field(name, schema, false);
             long held = usual.isPinned() ? ColumnUse.SETTLED : usual.values();
             uses.put(place.namesOf(name), new ColumnUse(key, rank, 0, 0).holding(held));
@@ -389,7 +441,7 @@ public final class UsualColumns {
                 return;
             }
             setUse(first, use.withMisfits(0));
-            String name = names.free(place.prefix(), key + "_" + usual.label());
+            String name = free(key + "_" + usual.label());
             if (overflows) {
                 // The old columns go on getting what they can hold.
                 if (add(key, name, usual, 0)) {
@@ -409,9 +461,8 @@ public final class UsualColumns {
                     return;
                 }
             }
-            String formerly = names.free(
-                    place.prefix(),
-                    key + "_" + UsualType.labelOf(columns.get(first).type()));
+            String formerly =
+                    free(key + "_" + UsualType.labelOf(columns.get(first).type()));
             if (stray && dialect.objection(formerly, place.depth() > 0).isEmpty()) {
                 replace(first, formerly, usual, rank);
             } else if (add(key, name, usual, rank)) {

@@ -156,7 +156,7 @@ record UsualType(Kind kind, @Nullable UsualType inner, PathStats counts, Hints h
         return values;
     }
 
-    private static ColumnType innerOf(ColumnType container) {
+    static ColumnType innerOf(ColumnType container) {
         return container instanceof ArrayOf array ? array.element() : ((MapOf) container).value();
     }
 

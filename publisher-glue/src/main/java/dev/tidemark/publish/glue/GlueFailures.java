@@ -82,7 +82,7 @@ final class GlueFailures {
         };
     }
 
-    private static String shortened(String text) {
+    static String shortened(String text) {
         int half = MAX_MESSAGE_LENGTH / 2;
         return text.length() <= MAX_MESSAGE_LENGTH
                 ? text

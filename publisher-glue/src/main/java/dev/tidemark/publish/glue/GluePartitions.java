@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.glue.GlueClient;
 import software.amazon.awssdk.services.glue.model.BatchUpdatePartitionRequestEntry;
 import software.amazon.awssdk.services.glue.model.Column;
@@ -37,10 +38,14 @@ final class GluePartitions {
     private static final int CHARS_AROUND_A_COLUMN = 25;
     private static final int TRIES = 5;
 
+    /** When so many calls are refused whole, the fault lies in what all partitions share. */
+    private static final int MOST_REFUSED_CALLS = 200;
+
     private final GlueApi api;
     private final TableName name;
     private final StorageDescriptor storage;
     private final Map<String, String> formatProperties;
+    private int refusedCalls;
 
     /** Sends a batch, and returns the failures in it. */
     private interface Batch {
@@ -204,7 +209,7 @@ final class GluePartitions {
             for (int tried = 1; ; tried++) {
                 List<PartitionInput> sent = left;
                 List<PartitionError> failed = new ArrayList<>();
-                for (PartitionError error : api.call(action, glue -> call.send(glue, sent))) {
+                for (PartitionError error : errorsOf(action, sent, call)) {
                     if (!codeOf(error).equals(done)) {
                         (GlueFailures.isInvalidInput(codeOf(error)) ? rejected : failed).add(error);
                     }
@@ -228,14 +233,45 @@ final class GluePartitions {
         }
     }
 
+    /**
+     * Sends a batch. Glue checks the lengths and characters of a whole request first, and refuses it for one bad
+     * partition, so a refused batch is halved until that one stands alone.
+     */
+    private List<PartitionError> errorsOf(String action, List<PartitionInput> batch, Batch call)
+            throws PublishException {
+        try {
+            return api.call(action, glue -> call.send(glue, batch));
+        } catch (PublishException e) {
+            if (!e.isRefusal()
+                    || !(e.getCause() instanceof AwsServiceException answer)
+                    || ++refusedCalls > MOST_REFUSED_CALLS) {
+                throw e;
+            }
+            if (batch.size() == 1) {
+                return List.of(PartitionError.builder()
+                        .partitionValues(batch.get(0).values())
+                        .errorDetail(detail -> detail.errorCode(
+                                        answer.awsErrorDetails().errorCode())
+                                .errorMessage(answer.awsErrorDetails().errorMessage()))
+                        .build());
+            }
+            List<PartitionError> errors = new ArrayList<>();
+            for (List<PartitionInput> half : Batches.of(batch, (batch.size() + 1) / 2)) {
+                errors.addAll(errorsOf(action, half, call));
+            }
+            return errors;
+        }
+    }
+
     private String describe(String lead, List<PartitionError> errors) {
         PartitionError first = errors.get(0);
         String said = Optional.ofNullable(first.errorDetail())
                 .map(ErrorDetail::errorMessage)
                 .orElse("");
-        return api.shown(lead + " the partition " + first.partitionValues() + " of " + name
+        return api.shown(lead + " the partition "
+                + GlueFailures.shortened(first.partitionValues().toString()) + " of " + name
                 + (errors.size() > 1 ? " and " + (errors.size() - 1) + " more" : "") + ": " + codeOf(first) + " "
-                + said);
+                + GlueFailures.shortened(api.shown(said)));
     }
 
     private int batchSize() {

@@ -291,6 +291,21 @@ class GluePublisherTest {
     }
 
     @Test
+    void aPartitionForWhichGlueRefusesTheWholeCallHoldsUpNoOther() throws Exception {
+        glue.fault = call -> call.action().equals("BatchCreatePartition")
+                        && call.request().findValuesAsText("Location").stream()
+                                .anyMatch(folder -> folder.endsWith("=3/"))
+                ? Answer.error("ValidationException", "made up")
+                : null;
+        assertFails(
+                true,
+                () -> partitioned("halved", 9).publish(version("halved", ONE)),
+                "[3] of published.halved: ",
+                "made up");
+        assertThat(Glue.partitions(DB, "halved")).hasSize(8);
+    }
+
+    @Test
     void aChangeThatDidNotReachEveryPartitionIsFinishedLater() throws Exception {
         TablePublisher<?> publisher = partitioned("cut", 3);
         publisher.publish(version("cut", ONE));

@@ -146,6 +146,22 @@ class FormatsOnHiveTest {
     }
 
     @Test
+    void aBlankLineAtTheEndOfCsvAddsOnlyARowOfNulls() throws Exception {
+        Lake lake = new Lake(folder)
+                .write("plain/a.csv", "id,name", "1,ann", "", "")
+                .write("quoted/a.csv", "n,town", "2,\"a,b\"", "", "");
+
+        CrawlReport report = crawl(lake.roots(), "blank");
+
+        assertThat(report.failures()).isEmpty();
+        assertThat(report.warnings())
+                .filteredOn(warning -> warning.contains("has an empty row"))
+                .hasSize(2);
+        assertThat(Hive.query("SELECT id, name FROM blank.plain")).containsOnly("1|ann", "null|null");
+        assertThat(Hive.query("SELECT n, town FROM blank.quoted")).containsOnly("2|a,b", "null|null");
+    }
+
+    @Test
     void nullIsReadAsTheFilesSpellIt() throws Exception {
         Lake lake = new Lake(folder).write("t/d=1/a.csv", "id,name", "1,ann");
         crawl(lake.roots(), "nulls");

@@ -41,6 +41,9 @@ final class IcebergCatalogs {
         if (type.equals("rest") && !properties.containsKey(CatalogProperties.URI)) {
             throw new SettingException("A REST catalog needs its address in iceberg.uri");
         }
+        if (type.equals("glue") && !Boolean.parseBoolean(properties.get("glue.skip-name-validation"))) {
+            checkNameInGlue(settings);
+        }
         if (!type.equals("rest")) {
             placeFiles(properties, IcebergSettings.warehouse(settings).orElse(null));
         }
@@ -55,6 +58,14 @@ final class IcebergCatalogs {
             }
         }
         return connect(name, properties);
+    }
+
+    /** Iceberg takes another name for that of a missing table, and refuses it only once the database has been created. */
+    private static void checkNameInGlue(Settings settings) {
+        if (!settings.get(IcebergSettings.TABLE).matches("[a-z0-9_]+\\.[a-z0-9_]+")) {
+            throw new SettingException("In Glue, " + settings.place(IcebergSettings.TABLE.key())
+                    + " must be a database and a name of a to z, digits and _, as in shop.orders");
+        }
     }
 
     private static void placeFiles(Map<String, String> properties, @Nullable String warehouse) {

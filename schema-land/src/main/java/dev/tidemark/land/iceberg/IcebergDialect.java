@@ -35,6 +35,14 @@ enum IcebergDialect implements TableDialect {
         public int longestTableComment() {
             return 2_048;
         }
+    },
+
+    /** Amazon S3 Tables take any name, but then hide a table with a capital in one from Glue and Athena. */
+    S3_TABLES {
+        @Override
+        public String nameOf(String key) {
+            return identityOf(key);
+        }
     };
 
     /** Glue's limit on a column's name. */

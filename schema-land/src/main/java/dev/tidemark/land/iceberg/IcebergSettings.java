@@ -106,9 +106,13 @@ public final class IcebergSettings {
         return type.toLowerCase(Locale.ROOT);
     }
 
-    /** Glue has a REST endpoint too, whose requests are signed for it. */
+    /** Glue and S3 Tables have REST endpoints, whose requests are signed for them. Glue's also leads to S3 Tables. */
     static IcebergDialect dialect(Settings settings) {
         Map<String, String> given = settings.family(CATALOG);
+        if ("s3tables".equals(given.get("rest.signing-name"))
+                || given.getOrDefault("warehouse", "").matches("arn:[^:]+:s3tables:.*|(\\d+:)?s3tablescatalog/.*")) {
+            return IcebergDialect.S3_TABLES;
+        }
         return typeOf(given).equals("glue") || "glue".equals(given.get("rest.signing-name"))
                 ? IcebergDialect.GLUE
                 : IcebergDialect.USUAL;

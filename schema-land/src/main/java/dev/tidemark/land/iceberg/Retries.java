@@ -2,6 +2,7 @@ package dev.tidemark.land.iceberg;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -14,6 +15,7 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 
 /** Repeats work on a catalog through conflicts and outages. The work must be safe to repeat. */
 final class Retries {
@@ -33,6 +35,17 @@ final class Retries {
             NotAuthorizedException.class,
             NoSuchTableException.class,
             NotFoundException.class);
+
+    /** The same among the answers of S3 and Glue, which Iceberg passes on as they are. Expired keys may be renewed. */
+    private static final Set<String> LASTING_IN_AWS = Set.of(
+            "AccessDenied",
+            "AccessDeniedException",
+            "InvalidAccessKeyId",
+            "InvalidInputException",
+            "NoSuchBucket",
+            "SignatureDoesNotMatch",
+            "UnrecognizedClientException",
+            "ValidationException");
 
     private final BooleanSupplier patient;
     private final Consumer<RuntimeException> onOutage;
@@ -66,6 +79,10 @@ final class Retries {
 
     private static boolean isLasting(RuntimeException failure) {
         return LASTING.stream().anyMatch(type -> type.isInstance(failure))
+                || (failure instanceof AwsServiceException answer
+                        && answer.awsErrorDetails() != null
+                        && LASTING_IN_AWS.contains(
+                                String.valueOf(answer.awsErrorDetails().errorCode())))
                 || (failure instanceof IllegalStateException
                         && String.valueOf(failure.getMessage()).contains("UUID does not match"));
     }

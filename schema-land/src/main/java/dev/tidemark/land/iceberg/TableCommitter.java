@@ -97,8 +97,8 @@ final class TableCommitter {
     /** Reads the table anew, if there is one, and finishes what its last commit left to do. */
     Optional<TableMetadata> refresh() {
         return retries.call(() -> {
-            table = table == null ? tables.find().orElse(null) : table;
-            Optional<TableMetadata> metadata = Optional.ofNullable(table).map(TableOperations::refresh);
+            table = table == null ? tables.find().orElse(null) : tables.reload(table);
+            Optional<TableMetadata> metadata = Optional.ofNullable(table).map(TableOperations::current);
             metadata.ifPresent(found -> {
                 settle(Ledger.of(found));
                 VersionHint.update(requireNonNull(table));

@@ -11,8 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -64,6 +66,22 @@ final class Tables {
 
     Optional<TableOperations> find() {
         return find(name);
+    }
+
+    /**
+     * Returns a table as it is now. A REST catalog may hand out keys to the files with a table, which expire within hours,
+     * and a refresh does not renew them. So there the table is loaded again.
+     */
+    TableOperations reload(TableOperations table) {
+        if (table instanceof BaseMetastoreTableOperations) {
+            table.refresh();
+            return table;
+        }
+        TableOperations again = ((HasTableOperations) catalog.loadTable(name)).operations();
+        ValidationException.check(
+                Objects.equals(again.current().uuid(), table.current().uuid()),
+                "it has been dropped and created again; run again to land in the new one");
+        return again;
     }
 
     /** A new table has only our own columns. The others come with the rows that they are for. */

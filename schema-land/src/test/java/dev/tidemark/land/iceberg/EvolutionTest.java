@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.land.testing.DriftingRecords;
+import dev.tidemark.land.testing.SparseRecords;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.schema.SchemaPath;
@@ -417,5 +418,29 @@ class EvolutionTest {
             assertThat(files).hasSizeBetween(3, 9).allMatch(task -> task.file().fileSizeInBytes() < 600_000);
         }
         assertThat(lake.values("id")).hasSize(60_000);
+    }
+
+    @Test
+    void aSparseKeyWithinAListWaitsForItsColumnUntilItIsCommoner() throws IOException {
+        lake.set("maps", "off").land(SparseRecords.of(300));
+        assertThat(lake.columns()).contains("n long", "rare0 long").doesNotContain("rare40 ");
+
+        lake.land("{\"items\":[{\"rare299\":1}]}");
+        assertThat(lake.columns()).contains("rare299 long");
+        lake.assertHoldsInput();
+    }
+
+    @Test
+    void inS3TablesEveryNameIsInLowerCase() throws IOException {
+        lake.set("iceberg.rest.signing-name", "s3tables");
+        lake.land(Lake.lines(0, 5, i -> "{\"userId\":1,\"Geo\":{\"Lat\":1.5}}"));
+        lake.land(Lake.lines(0, 20, i -> "{\"userId\":\"u\",\"Geo\":{\"Lat\":2.5,\"Lon\":0.5}}"));
+
+        assertThat(lake.columns())
+                .contains("userid long", "userid_string string", "lat double", "lon double")
+                .isLowerCase();
+        assertThat(lake.values("_rescued")).containsOnlyNulls();
+        assertThat(lake.warnings).noneMatch(warning -> warning.contains("is taken"));
+        lake.assertHoldsInput();
     }
 }

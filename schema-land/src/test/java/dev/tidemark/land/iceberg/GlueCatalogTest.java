@@ -1,10 +1,12 @@
 package dev.tidemark.land.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.schema.SchemaPath;
+import dev.tidemark.settings.SettingException;
 import dev.tidemark.testkit.GlueServer;
 import dev.tidemark.testkit.SeaweedFs;
 import java.io.IOException;
@@ -81,5 +83,20 @@ class GlueCatalogTest extends ExactlyOnceContract {
             assertThat(table.description()).hasSize(2048);
         }
         lake.assertHoldsInput();
+    }
+
+    @Test
+    void aNameThatIcebergRefusesInGlueIsAWrongSetting() {
+        assertThatThrownBy(() -> lake.set("land.table", "landed.Web-Clicks").run())
+                .isInstanceOf(SettingException.class)
+                .hasMessageContaining("a to z, digits and _");
+    }
+
+    @Test
+    void aRefusalOfAwsIsNotWaitedOut() {
+        lake.set("iceberg.s3.access-key-id", "nobody").set("iceberg.s3.secret-access-key", "made-up");
+
+        assertThatThrownBy(() -> lake.land(good(0, 1))).isInstanceOf(IcebergException.class);
+        assertThat(lake.warnings).isEmpty();
     }
 }

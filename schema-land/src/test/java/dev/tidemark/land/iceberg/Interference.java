@@ -6,6 +6,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -44,6 +45,15 @@ final class Interference {
                             ? new BaseTable(intercepted(found.operations(), commits), found.name())
                             : result;
                 });
+    }
+
+    /** Returns a catalog that loads each table from whichever is supplied then. */
+    static Catalog loading(Catalog real, Supplier<Catalog> source) {
+        return (Catalog) Proxy.newProxyInstance(
+                Catalog.class.getClassLoader(),
+                new Class<?>[] {Catalog.class, Closeable.class},
+                (proxy, method, arguments) ->
+                        call(method.getName().equals("loadTable") ? source.get() : real, method, arguments));
     }
 
     private static TableOperations intercepted(TableOperations real, Commits commits) {

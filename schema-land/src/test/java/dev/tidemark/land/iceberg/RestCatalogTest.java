@@ -4,8 +4,11 @@ import dev.tidemark.testkit.SeaweedFs;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class RestCatalogTest extends ExactlyOnceContract {
     private static final AtomicInteger TABLES = new AtomicInteger();
@@ -38,5 +41,18 @@ class RestCatalogTest extends ExactlyOnceContract {
                                 "iceberg.s3.endpoint", server.endpoint(),
                                 "iceberg.s3.path-style-access", "true"))
                 .set("land.table", "db.t" + TABLES.incrementAndGet());
+    }
+
+    @Test
+    void theKeysThatCameWithTheTableAreNotUsedForEver() throws IOException {
+        lake.land(batch(0, 2));
+        Catalog expired = Interference.of(lake.settings, name(), commit -> {
+            throw new ForbiddenException("the keys have expired");
+        });
+        AtomicInteger loads = new AtomicInteger();
+        lake.append("a.json", batch(2, 5))
+                .run(Interference.loading(expired, () -> loads.getAndIncrement() == 0 ? expired : lake.catalog));
+
+        assertOnce(5, "broken 2", "broken 5");
     }
 }

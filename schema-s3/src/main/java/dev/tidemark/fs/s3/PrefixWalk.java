@@ -110,7 +110,9 @@ final class PrefixWalk implements Volume.Walk {
                                 prefix -> prefix.substring(0, prefix.offsetByCodePoints(start.length(), 1)),
                                 TreeMap::new,
                                 Collectors.toList()));
-        if (byNextCharacter.size() == 1 || prefixes.size() > LARGEST_GROUP) {
+        // A directory bucket lists only under a prefix that ends in a slash.
+        int largest = parent.isInDirectoryBucket() ? 1 : LARGEST_GROUP;
+        if (byNextCharacter.size() == 1 || prefixes.size() > largest) {
             byNextCharacter.forEach((longer, some) -> group(parent, some, longer));
             return;
         }

@@ -22,6 +22,11 @@ record S3Location(String scheme, String bucket, String key) {
         return key.isEmpty() || key.endsWith("/") ? key : key + "/";
     }
 
+    /** Returns whether the bucket is one of S3 Express's, which AWS calls directory buckets. */
+    boolean isInDirectoryBucket() {
+        return bucket.endsWith("--x-s3");
+    }
+
     /** Returns the last name of the key, or else that of the bucket. */
     String name() {
         return key.isEmpty() ? bucket : key.substring(key.lastIndexOf('/') + 1);

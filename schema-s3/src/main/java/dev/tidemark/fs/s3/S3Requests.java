@@ -3,11 +3,15 @@ package dev.tidemark.fs.s3;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.checksums.DefaultChecksumAlgorithm;
+import software.amazon.awssdk.checksums.SdkChecksum;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -83,7 +87,9 @@ final class S3Requests {
                 object,
                 "s3:PutObject",
                 s3 -> s3.putObject(
-                        request -> more.accept(request.bucket(object.bucket()).key(object.key())),
+                        request -> more.accept(request.bucket(object.bucket())
+                                .key(object.key())
+                                .contentMD5(digest(object, content, content.length))),
                         RequestBody.fromBytes(content)));
     }
 
@@ -109,10 +115,24 @@ final class S3Requests {
                                 request -> request.bucket(object.bucket())
                                         .key(object.key())
                                         .uploadId(upload)
+                                        .contentMD5(digest(object, content, length))
                                         .partNumber(number),
                                 body))
                 .eTag();
         return CompletedPart.builder().partNumber(number).eTag(tag).build();
+    }
+
+    /**
+     * A bucket that locks its objects refuses an upload without a checksum, and nothing else guards its bytes from end to
+     * end. Every server knows MD5, except a directory bucket.
+     */
+    private static @Nullable String digest(S3Location object, byte[] content, int length) {
+        if (object.isInDirectoryBucket()) {
+            return null;
+        }
+        SdkChecksum md5 = SdkChecksum.forAlgorithm(DefaultChecksumAlgorithm.MD5);
+        md5.update(content, 0, length);
+        return Base64.getEncoder().encodeToString(md5.getChecksumBytes());
     }
 
     /** Makes the object of an upload, unless there is one of its name. */

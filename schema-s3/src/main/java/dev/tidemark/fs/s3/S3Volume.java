@@ -93,7 +93,7 @@ final class S3Volume implements ObjectStore {
         S3Location place = S3Location.parse(folder);
         String prefix = place.prefix();
         // A directory bucket keeps its keys in no order, and refuses to start after one.
-        boolean fromStart = path.isEmpty() || place.bucket().endsWith("--x-s3");
+        boolean fromStart = path.isEmpty() || place.isInDirectoryBucket();
         return requests.list(place, request -> request.startAfter(fromStart ? null : prefix + path)).contents().stream()
                 .filter(object -> !Entries.isMarker(object))
                 .map(object -> Entries.file(object, prefix))

@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
 class ObjectDraftTest {
     private final Prefix prefix = new Prefix();
@@ -33,5 +35,19 @@ class ObjectDraftTest {
 
         first.discard();
         assertThatThrownBy(() -> prefix.volume().status(prefix.uri("a"))).isInstanceOf(NoSuchFileException.class);
+    }
+
+    /** A bucket with Object Lock refuses any other. The server checks the digests. */
+    @Test
+    void everyUploadHasItsDigest() throws IOException {
+        draft(5).publish();
+        prefix.volume().append(prefix.uri("b")).close();
+
+        assertThat(Traffic.sent(UploadPartRequest.class))
+                .extracting(UploadPartRequest::contentMD5)
+                .containsExactly("ypxJGsZrLGJQCILpPzcZqA==");
+        assertThat(Traffic.sent(PutObjectRequest.class))
+                .extracting(PutObjectRequest::contentMD5)
+                .containsExactly("1B2M2Y8AsgTpgAmY7PhCfg==");
     }
 }

@@ -25,12 +25,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
+import software.amazon.awssdk.services.s3.model.HeadObjectRequest;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
 class ReadingTest {
     private final Prefix prefix = new Prefix();
@@ -223,5 +226,38 @@ class ReadingTest {
         assertThat(after.contentType()).isEqualTo("application/x-ndjson");
         assertThat(after.metadata().values()).containsExactly("ann");
         assertThat(after.serverSideEncryptionAsString()).isEqualTo("AES256");
+    }
+
+    private void append(String line) throws IOException {
+        try (OutputStream out = prefix.volume().append(prefix.uri("o"))) {
+            out.write(line.getBytes(UTF_8));
+        }
+    }
+
+    private String content() throws IOException {
+        try (SeekableByteChannel channel = open()) {
+            return new String(read(channel, 0, 1000), UTF_8);
+        }
+    }
+
+    @Test
+    void anAppendWhoseAnswerIsLostIsMadeOnce() throws IOException {
+        append("a");
+        AtomicInteger puts = new AtomicInteger();
+        Traffic.refusal = new Traffic.Refusal(
+                request -> request instanceof PutObjectRequest && puts.incrementAndGet() == 1, 500, "InternalError");
+        append("b");
+        append("b");
+
+        assertThat(content()).isEqualTo("abb");
+    }
+
+    @Test
+    void anObjectToAppendToIsCreatedWithoutTheRightToList() throws IOException {
+        Traffic.refusal = new Traffic.Refusal(HeadObjectRequest.class::isInstance, 403, "Forbidden");
+        append("a");
+
+        assertThat(content()).isEqualTo("a");
+        assertThatThrownBy(() -> append("b")).hasMessageContaining("need s3:GetObject");
     }
 }

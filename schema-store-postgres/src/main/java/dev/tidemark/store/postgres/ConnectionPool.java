@@ -33,10 +33,12 @@ final class ConnectionPool {
     }
 
     private static Properties driverProperties(PostgresUrl url, Duration timeout) {
-        String seconds = Long.toString(timeout.plusMillis(999).toSeconds());
+        long seconds = timeout.plusMillis(999).toSeconds();
         Properties properties = url.driverProperties();
-        properties.putIfAbsent("connectTimeout", seconds);
-        properties.setProperty("socketTimeout", seconds);
+        // A server that has vanished must leave time for the next. The driver tries each twice: with TLS, and without.
+        long share = url.serverCount() == 1 ? seconds : seconds / (2L * url.serverCount());
+        properties.putIfAbsent("connectTimeout", Long.toString(Math.max(1, share)));
+        properties.setProperty("socketTimeout", Long.toString(seconds));
         properties.setProperty("loginTimeout", "0");
         properties.setProperty("tcpKeepAlive", "true");
         // No statement stays prepared, and the application's name is sent at login rather than by SET.

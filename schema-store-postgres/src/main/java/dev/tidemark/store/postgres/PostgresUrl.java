@@ -210,6 +210,10 @@ final class PostgresUrl {
         return values.getOrDefault("schema", "");
     }
 
+    int serverCount() {
+        return servers.size();
+    }
+
     String jdbcUrl() {
         return "jdbc:postgresql://" + String.join(",", servers) + "/"
                 + URLEncoder.encode(values.getOrDefault("dbname", ""), UTF_8);

@@ -12,6 +12,7 @@ import java.security.GeneralSecurityException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Sorts the failures of PostgreSQL, by their SQLSTATE, into those of a store. */
@@ -21,6 +22,10 @@ final class SqlFaults {
      * transaction that timed out, and a server that is read-only, as the old primary is after a failover.
      */
     private static final String PASSING = "(08|40|53|57|58)...|55P03|25P0[34]|25006";
+
+    /** PgBouncer gives every error of its own the state of a broken connection, so only the words tell a refused login. */
+    private static final Pattern REFUSED_BY_POOLER = Pattern.compile(
+            "(?i)authentication failed|no such (database|user)|login rejected|SSL required|unsupported startup parameter");
 
     private SqlFaults() {}
 
@@ -45,6 +50,7 @@ final class SqlFaults {
             case "28000" -> "Check the user, sslmode and the server's pg_hba.conf";
             case "08004" -> "Check sslmode, and the password in store.postgres.password or PGPASSWORD";
             case "08001", "08006" -> "Check sslmode, sslrootcert, and the host name in the server's certificate";
+            case "08P01" -> "Check the URL and the password against the pooler's users and databases";
             case "3D000" -> "Create the database, or name another";
             case "42501" ->
                 "Grant the role what it needs on the schema " + JsonText.quote(url.schema())
@@ -58,6 +64,8 @@ final class SqlFaults {
     /** The driver reports a login or a certificate that it will not accept as a failure of the connection. */
     private static boolean isRefusedHandshake(SQLException failure) {
         return state(failure).equals("08004")
+                || (state(failure).equals("08P01")
+                        && REFUSED_BY_POOLER.matcher(describe(failure)).find())
                 || has(failure, GeneralSecurityException.class)
                 || has(failure, FileNotFoundException.class)
                 // A host name that is not in the certificate is the one failure of this state that has no I/O error.

@@ -1,14 +1,17 @@
 package dev.tidemark.store.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.store.SchemaStore;
+import dev.tidemark.store.StoreException;
 import dev.tidemark.testkit.SchemaStoreContract;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -47,6 +50,17 @@ class PgBouncerTest extends SchemaStoreContract {
                         UNION ALL SELECT locktype FROM pg_locks WHERE locktype = 'advisory'""")) {
                     assertThat(left.next() ? left.getString(1) : null).isNull();
                 }
+            }
+        }
+    }
+
+    @Test
+    void aLoginThatThePoolerRefusesIsNoOutage() {
+        for (String wrong : List.of(url + "?user=nobody", url + "?dbname=absent", url + "?options=-cwork_mem=1MB")) {
+            try (SchemaStore store = SharedServer.open(wrong, schema)) {
+                assertThatThrownBy(store::topics)
+                        .isExactlyInstanceOf(StoreException.class)
+                        .hasMessageContaining("the pooler's users and databases");
             }
         }
     }

@@ -2,10 +2,7 @@ package dev.tidemark.land.internal.parquet;
 
 import dev.tidemark.land.internal.shred.Target;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -46,28 +43,5 @@ public final class LandedColumns {
     /** Returns whether a record's own key would clash with one of these columns. It then gets none, and is rescued. */
     public static boolean isReserved(String topLevelKey) {
         return Stream.of(RESCUED, SOURCE, TIME).anyMatch(topLevelKey::equalsIgnoreCase);
-    }
-
-    /** Throws {@link IllegalArgumentException} if a column has one of these names, and cannot be filled as that one. */
-    static void check(StructType columns) {
-        for (NestedField usual : fields(new AtomicInteger()::incrementAndGet)) {
-            NestedField found = columns.field(usual.name());
-            if (found != null
-                    && (!shapeOf(found.type()).equals(shapeOf(usual.type()))
-                            || (found.isRequired() && usual.name().equals(RESCUED)))) {
-                throw new IllegalArgumentException("the column " + usual.name() + " must be an optional "
-                        + shapeOf(usual.type()) + "; rename the one that is there");
-            }
-        }
-    }
-
-    /** Describes a type without its ids. */
-    private static String shapeOf(Type type) {
-        return type.isStructType()
-                ? type.asStructType().fields().stream()
-                        .map(field -> field.name() + (field.isRequired() ? " required " : " ") + field.type())
-                        .sorted()
-                        .collect(Collectors.joining(", ", "struct<", ">"))
-                : type.toString();
     }
 }

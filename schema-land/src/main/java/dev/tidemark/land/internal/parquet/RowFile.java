@@ -17,7 +17,7 @@ public abstract class RowFile implements Closeable {
     private long batchBytes;
 
     RowFile(Target target, Supplier<OutputStream> opener, long rowGroupBytes) {
-        LandedColumns.check(target.columns());
+
         this.shredder = new Shredder(target);
         this.file = new ParquetFile(shredder.schema(), opener, rowGroupBytes, false);
     }

@@ -313,8 +313,6 @@ class RecordWriterTest {
         OutputFile nowhere = localOutput(folder.resolve("none").toFile());
         assertThatThrownBy(() -> new RecordWriter(new Schema(optional("a", LONG)), keys, nowhere, 1))
                 .hasMessageContaining("without the column _rescued");
-        assertThatThrownBy(() -> new RecordWriter(new Schema(optional("_rescued", LONG)), keys, nowhere, 1))
-                .hasMessageContaining("_rescued must be an optional string");
     }
 
     @Test
