@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>schema-protobuf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>schema-parquet</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -105,6 +109,10 @@
     <dependency>
       <groupId>dev.tidemark</groupId>
       <artifactId>adapter-kafka-consumer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>adapter-kafka-registry</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
@@ -183,6 +191,7 @@
                 <include>dev.tidemark:schema-core</include>
                 <include>dev.tidemark:schema-json</include>
                 <include>dev.tidemark:schema-avro</include>
+                <include>dev.tidemark:schema-protobuf</include>
                 <include>dev.tidemark:schema-parquet</include>
                 <include>dev.tidemark:schema-validator</include>
                 <include>dev.tidemark:schema-store-memory</include>
@@ -199,6 +208,7 @@
                 <include>dev.tidemark:adapter-files</include>
                 <include>dev.tidemark:schema-crawler</include>
                 <include>dev.tidemark:adapter-kafka-consumer</include>
+                <include>dev.tidemark:adapter-kafka-registry</include>
                 <include>dev.tidemark:schema-registry</include>
                 <include>dev.tidemark:server</include>
                 <include>dev.tidemark:schema-serde</include>

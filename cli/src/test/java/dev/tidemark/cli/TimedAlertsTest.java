@@ -186,7 +186,15 @@ class TimedAlertsTest {
     }
 
     @Test
-    void andToTheirValues() throws IOException {
+    void aNumberThatHasAlwaysBeenZeroDoesNotTripUpANewProducer() throws IOException {
+        EventLog zeros = Shop.edit(DAYS, "*", 0, 9 * DAY, record -> record.put("discount", 0));
+
+        assertThat(told(Shop.edit(zeros, "till", 3 * DAY, 9 * DAY, record -> record.put("app", "till-2"))))
+                .isEmpty();
+    }
+
+    @Test
+    void aReleaseUnderANewNameIsHeldToTheOthersValues() throws IOException {
         assertThat(told(Shop.edit(
                         DAYS,
                         "till",
@@ -285,8 +293,8 @@ class TimedAlertsTest {
             assertThat(watch(later, store, settings))
                     .extracting(Alert::kind, Alert::owners, Alert::link)
                     .containsExactlyInAnyOrder(
-                            tuple(AlertKind.NULL_JUMP, List.of("billing"), "https://tidemark.example/#/topic/events"),
-                            tuple(AlertKind.CONFLICT, List.of("shop"), "https://tidemark.example/#/topic/events"));
+                            tuple(AlertKind.NULL_JUMP, List.of("billing"), "https://tidemark.example/#/incident/events/1"),
+                            tuple(AlertKind.CONFLICT, List.of("shop"), "https://tidemark.example/#/incident/events/2"));
         }
     }
 

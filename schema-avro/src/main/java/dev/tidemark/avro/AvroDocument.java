@@ -4,6 +4,7 @@ import dev.tidemark.language.EditedPaths;
 import dev.tidemark.language.Incompatibility;
 import dev.tidemark.language.JacksonMessages;
 import dev.tidemark.language.ParsedSchema;
+import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.Failures;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -18,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class AvroDocument implements ParsedSchema {
 
     private final Schema schema;
+    private final List<Schema> referencedTypes;
     private final String normalizedText;
     private final @Nullable String flaw;
 
-    private AvroDocument(Schema schema, @Nullable String flaw) {
+    private AvroDocument(Schema schema, List<Schema> referencedTypes, @Nullable String flaw) {
         this.schema = schema;
+        this.referencedTypes = referencedTypes;
         this.normalizedText = schema.toString();
         this.flaw = flaw;
     }
@@ -48,7 +51,10 @@ public final class AvroDocument implements ParsedSchema {
                     new Schema.Parser(flaw == null ? NameValidator.UTF_VALIDATOR : NameValidator.NO_VALIDATION);
             parser.setValidateDefaults(flaw == null);
             referenced.forEach(parser::parse);
-            return new AvroDocument(parser.parse(text), flaw);
+            List<Schema> referencedTypes = referenced.isEmpty()
+                    ? List.of()
+                    : List.copyOf(parser.getTypes().values());
+            return new AvroDocument(parser.parse(text), referencedTypes, flaw);
         } catch (RuntimeException e) {
             // Avro's parser answers bad input with several kinds of exception, NullPointerException among them.
             Throwable cause = e.getCause() == null ? e : e.getCause();
@@ -70,6 +76,17 @@ public final class AvroDocument implements ParsedSchema {
         return normalizedText;
     }
 
+    @Override
+    @SuppressWarnings("deprecation") // Nothing else prints a schema with its referenced types left as names.
+    public Optional<String> printedText() {
+        return Optional.of(referencedTypes.isEmpty() ? normalizedText : schema.toString(referencedTypes, false));
+    }
+
+    @Override
+    public Optional<String> canonicalText() {
+        return printedText().map(AvroNormalForm::of);
+    }
+
     /** Returns why a strict parser refuses the schema, if one does: an illegal name, or a default of the wrong type. */
     @Override
     public Optional<String> flaw() {
@@ -84,5 +101,10 @@ public final class AvroDocument implements ParsedSchema {
     @Override
     public Structure structure(Role role) {
         return new Structure(AvroImport.of(schema, role == Role.READER), List.of());
+    }
+
+    @Override
+    public Map<SchemaPath, String> declaredTypes() {
+        return AvroDeclaredTypes.of(schema, structure(Role.READER).schema());
     }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.language;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,38 @@ public interface ParsedSchema {
      */
     String normalizedText();
 
+    /**
+     * Returns the text that a registry stores and serves in place of the one that was read, if that was a form for
+     * machines, such as a Protobuf descriptor in Base64. It has the same {@link #normalizedText}.
+     */
+    default Optional<String> readableText() {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the text that stands for the one that was read when a client asks for {@code normalize=true}, or nothing
+     * if the language has no such form. It is a schema of the same meaning, with the same references.
+     */
+    default Optional<String> canonicalText() {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the text as Confluent's registry would store it, if that may differ from the one that was read. A new
+     * schema's GUID is a hash of it, so that both registries give a schema the same one.
+     */
+    default Optional<String> printedText() {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the schema in a form that a client names with {@code ?format=}, or nothing if the language has no form of
+     * that name. A registry then serves the stored text.
+     */
+    default Optional<String> inFormat(String format) {
+        return Optional.empty();
+    }
+
     /** Returns a defect, such as an illegal name, that bars registering the schema but not importing or reading it. */
     default Optional<String> flaw() {
         return Optional.empty();
@@ -55,4 +88,12 @@ public interface ParsedSchema {
      * @throws IllegalArgumentException if it is too large, or says something that a {@link Schema} cannot
      */
     Structure structure(Role role);
+
+    /**
+     * Returns the language's own words for the types of which the {@link #structure} says too little, such as {@code enum
+     * Color {RED, BLUE}} for a string. They are shown to people, and compared only with each other.
+     */
+    default Map<SchemaPath, String> declaredTypes() {
+        return Map.of();
+    }
 }

@@ -91,7 +91,7 @@ class RegistryLogTest {
 
         assertThatThrownBy(() -> registry.register("s", A)).isInstanceOf(StoreOutcomeUnknownException.class);
         store.down = false;
-        assertThat(registry.register("s", A)).isEqualTo(new SubjectVersion("s", 1, 1, A, false));
+        assertThat(registry.register("s", A)).isEqualTo(new SubjectVersion("s", 1, 1, Guids.of(A), A, false));
     }
 
     @Test
@@ -157,7 +157,7 @@ class RegistryLogTest {
     @Test
     void aNewerOrDamagedLogIsRefusedByName() {
         String header = "{\"format\":1}\n{\"commit\":\"c\",\"entries\":";
-        assertUnreadable("{\"format\":2}\n", "format 2");
+        assertUnreadable("{\"format\":3}\n", "format 3");
         assertUnreadable(header + "[{\"kind\":\"future\"}]}\n", "upgrade Tidemark");
         assertUnreadable(header + "[", "cut short");
         assertUnreadable(header + "[{\"kind\":\"version\",\"subject\":\"s\",\"version\":1,\"id\":9}]}\n", "unknown id");
@@ -179,6 +179,48 @@ class RegistryLogTest {
         assertThat(registry.register("again", A).id()).isEqualTo(1);
         assertThat(registry.lookUp("json", registry.schema(3), Scope.ALL).id()).isEqualTo(3);
         assertThat(registry.register("new", record("n:int")).id()).isEqualTo(101);
+    }
+
+    @Test
+    void formatOneGetsGuidsThatOutliveItsFirstWriteAndACompaction() throws IOException {
+        try (InputStream fixture = getClass().getResourceAsStream("/format-1/registry-log.ndjson")) {
+            replaceLog(new String(fixture.readAllBytes(), UTF_8));
+        }
+        List<SubjectVersion> before = other.allVersions("", Scope.ALL);
+
+        assertThat(before)
+                .hasSize(3)
+                .allSatisfy(version -> assertThat(other.schema(version.guid(), ".", any -> true))
+                        .isEqualTo(new IdentifiedSchema(
+                                version.contextId(), Guids.of(version.schema()), version.subject(), version.schema())));
+        assertThat(disk.read(FIRST).orElseThrow().content()).asString(UTF_8).startsWith("{\"format\":1}");
+        assertThat(other.register("z", record("z:int")).id()).isEqualTo(101);
+        // That delete came before texts were erased.
+        assertThat(disk.read(FIRST).orElseThrow().content())
+                .asString(UTF_8)
+                .startsWith("{\"format\":2}")
+                .contains("erased-schema");
+        assertThat(SchemaRegistry.on(disk).allVersions("", Scope.ALL)).containsAll(before);
+        other.session().compactor().compact("test");
+        assertThat(SchemaRegistry.on(disk).allVersions("", Scope.ALL)).containsAll(before);
+    }
+
+    @Test
+    void aSubjectOfFormatOneWhoseNameLooksQualifiedKeepsItsId() {
+        other.register("a", A);
+        other.register("b", record("b:int"));
+        replaceLog(new String(disk.read(FIRST).orElseThrow().content(), UTF_8)
+                .replace("\"format\":2", "\"format\":1")
+                .replace("\"subject\":\"a\"", "\"subject\":\":.:a\"")
+                .replace("\"subject\":\"b\"", "\"subject\":\":.c:b\""));
+        SchemaRegistry.on(disk).session().compactor().compact("test");
+
+        assertThat(registry.schema(2)).isEqualTo(record("b:int"));
+        assertThat(registry.schema(2, ":.c:b", any -> true).schema()).isEqualTo(record("b:int"));
+        assertThat(registry.register(":.c:b", record("b:int")).id()).isEqualTo(2);
+        assertThat(registry.register(":.c:new", record("n:int")).id()).isEqualTo(3);
+        assertThat(registry.register(registry.qualify(".", ":.:a"), A).subject())
+                .isEqualTo(":.:a");
     }
 
     @Test
@@ -238,7 +280,8 @@ class RegistryLogTest {
         public long write(String name, byte[] content, long expectedRevision) {
             bytesMoved += content.length;
             LongSupplier write = () -> disk.write(name, content, expectedRevision);
-            return nextWrites.isEmpty()
+            // A segment is created empty, by a write of its own.
+            return nextWrites.isEmpty() || expectedRevision == Document.ABSENT
                     ? write.getAsLong()
                     : nextWrites.remove().applyAsLong(write);
         }
@@ -250,7 +293,7 @@ class RegistryLogTest {
 
         @Override
         public void delete(String name, long expectedRevision) {
-            throw new AssertionError("the log only grows");
+            throw new AssertionError("no test here wastes enough for a compaction");
         }
 
         @Override

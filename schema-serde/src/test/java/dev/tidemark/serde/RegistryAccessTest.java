@@ -1,15 +1,20 @@
 package dev.tidemark.serde;
 
 import static dev.tidemark.serde.LiveRegistry.SHARED;
+import static dev.tidemark.serde.LiveRegistry.json;
 import static dev.tidemark.serde.LiveRegistry.record;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.registry.CompatibilityLevel;
-import dev.tidemark.registry.SubjectConfig;
+import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.RemoteVersion;
+import dev.tidemark.registry.client.SchemaId;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -17,7 +22,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.avro.generic.GenericRecord;
@@ -54,7 +58,7 @@ class RegistryAccessTest {
             trips.run();
         }
         trips.run();
-        assertThatThrownBy(() -> avroIn.deserialize("a", WireFormat.around(99, new byte[0], 0)))
+        assertThatThrownBy(() -> avroIn.deserialize("a", Prefixes.around(99, new byte[0], 0)))
                 .isInstanceOf(RetriableException.class)
                 .hasMessageStartingWith("Cannot get schema 99. The registry at");
     }
@@ -68,12 +72,12 @@ class RegistryAccessTest {
                 AvroSchemas::parse,
                 nanos::get);
         int first = SHARED.client().register("aging", RemoteSchema.avro("\"int\""), false);
-        assertThat(cache.latestId("aging")).isEqualTo(first);
+        assertThat(cache.latest("aging").id()).isEqualTo(SchemaId.of(first));
         int second = SHARED.client().register("aging", RemoteSchema.avro("\"long\""), false);
         nanos.addAndGet(TimeUnit.SECONDS.toNanos(59));
-        assertThat(cache.latestId("aging")).isEqualTo(first);
+        assertThat(cache.latest("aging").id()).isEqualTo(SchemaId.of(first));
         nanos.addAndGet(TimeUnit.SECONDS.toNanos(1));
-        assertThat(cache.latestId("aging")).isEqualTo(second);
+        assertThat(cache.latest("aging").id()).isEqualTo(SchemaId.of(second));
     }
 
     @Test
@@ -131,29 +135,62 @@ class RegistryAccessTest {
             assertThatThrownBy(() -> registry.reader(new AvroDeserializer<>(), Arrays.copyOf(reading, 4))
                             .deserialize("t", message))
                     .isInstanceOf(AuthenticationException.class);
-            assertThatThrownBy(() -> registry.client().globalConfig()).hasMessageContaining("failed in TLS");
+            assertThatThrownBy(() -> registry.client().schema(1)).hasMessageContaining("failed in TLS");
         }
     }
 
     @Test
-    void theClientSeesDeletedEntriesAndLevels() {
+    void aSerializerSignsInWithClientCredentials() throws IOException {
+        String token = "issued-secret-0123456789";
+        HttpServer issuer = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        issuer.createContext("/token", exchange -> {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(("{\"access_token\":\"" + token + "\"}").getBytes(UTF_8));
+            exchange.close();
+        });
+        issuer.start();
+        try (LiveRegistry registry = new LiveRegistry(Map.of("server.write.tokens", token))) {
+            Object[] login = {
+                "bearer.auth.credentials.source",
+                "OAUTHBEARER",
+                "bearer.auth.client.id",
+                "orders",
+                "bearer.auth.client.secret",
+                new Password("client-secret"),
+                "bearer.auth.issuer.endpoint.url",
+                "http://127.0.0.1:" + issuer.getAddress().getPort() + "/token"
+            };
+            assertThatThrownBy(() -> registry.writer(new AvroSerializer<>()).serialize("t", ORDER))
+                    .isInstanceOf(AuthenticationException.class);
+            assertThat(Prefixes.id(
+                            registry.writer(new AvroSerializer<>(), login).serialize("t", ORDER)))
+                    .isEqualTo(1);
+        } finally {
+            issuer.stop(0);
+        }
+    }
+
+    @Test
+    void theClientSeesDeletedVersionsWithTheirMetadataAndRules() {
         RegistryClient client = SHARED.client();
         String subject = "a b/c+é";
-        int id = client.register(subject, RemoteSchema.avro("\"int\""), false);
-        assertThat(Optional.ofNullable(client.config(subject).level())).isEmpty();
-
+        RemoteSchema sent = RemoteSchema.avro("\"int\"")
+                .withMetadata(json("{'properties':{'owner':'é'}}"))
+                .withRuleSet(json("{'domainRules':[{'name':'r','kind':'CONDITION','mode':'WRITE','type':'CEL'}]}"));
+        int id = client.register(subject, sent, false);
         SHARED.server.registry().deleteSubject(subject, false);
-        assertThat(client.subjects(false)).doesNotContain(subject);
-        assertThat(client.subjects(true)).contains(subject);
-        assertThat(client.versions(subject, true)).containsExactly(1);
-        assertThat(client.version(subject, 1, true))
-                .isEqualTo(new RemoteVersion(subject, 1, id, RemoteSchema.avro("\"int\"")));
-        SHARED.server.registry().configure(subject, new SubjectConfig(CompatibilityLevel.FULL, null));
-        client.setJsonRule(subject, "tolerant");
 
-        assertThat(List.of(Optional.ofNullable(client.config(subject).level()), client.jsonRule(subject)))
-                .map(Optional::orElseThrow)
-                .containsExactly("FULL", "tolerant");
-        assertThat(client.globalConfig().level()).isEqualTo("BACKWARD");
+        assertThat(client.versions(subject, true)).containsExactly(1);
+        RemoteVersion found = client.version(subject, 1, true);
+        assertThat(found).extracting(RemoteVersion::subject, RemoteVersion::id).containsExactly(subject, id);
+        assertThat(found.schema().metadata()).isEqualTo(sent.metadata());
+        assertThat(found.schema().ruleSet()).contains(json("'type':'CEL'"));
+        SchemaId guid = SchemaId.of(found.schema().guid());
+        assertThat(client.schema(guid, null)).isEqualTo(found.schema());
+        assertThat(client.versionsOf(subject, guid)).containsExactly(1);
+        assertThat(client.versionsOf("another", guid)).isEmpty();
+
+        client.setJsonRule(subject, "tolerant");
+        assertThat(client.jsonRule(subject)).contains("tolerant");
     }
 }

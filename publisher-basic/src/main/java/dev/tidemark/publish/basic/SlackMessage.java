@@ -6,7 +6,6 @@ import dev.tidemark.schema.Change;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
 import dev.tidemark.text.Timestamps;
-import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -75,7 +74,7 @@ final class SlackMessage {
             return title + ": " + count(version.schema().fields().size(), "top-level field");
         }
         String lines = changes.stream()
-                .sorted(Comparator.comparing(Change::severity).reversed())
+                .sorted(Change.WORST_FIRST)
                 .limit(MOST_CHANGES)
                 .map(change -> asCode(change.toString()) + "\n")
                 .collect(Collectors.joining());

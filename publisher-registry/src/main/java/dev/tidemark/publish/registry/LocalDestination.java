@@ -10,6 +10,7 @@ import dev.tidemark.registry.SubjectConfig;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.StoreException;
 import dev.tidemark.text.Failures;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The registry in the monitor's own store, which {@code tidemark serve} serves. */
@@ -33,8 +34,7 @@ final class LocalDestination implements Destination {
                     && registry.ownConfig(null).jsonRule() == null) {
                 registry.configure(subject, new SubjectConfig(null, JsonRule.TOLERANT));
             }
-            registry.register(
-                    subject, format == SchemaFormat.AVRO ? SchemaDefinition.avro(text) : SchemaDefinition.json(text));
+            registry.register(subject, new SchemaDefinition(format.schemaType(), text, List.of()));
         } catch (RegistryException e) {
             throw Destination.failure(subject, e.errorCode(), Failures.describe(e));
         } catch (StoreException e) {

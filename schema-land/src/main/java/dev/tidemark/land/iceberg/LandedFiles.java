@@ -16,9 +16,11 @@ import dev.tidemark.profile.Rejection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
@@ -38,6 +40,7 @@ final class LandedFiles {
     private final List<Rescues.Count> rescued = new ArrayList<>();
     private @Nullable Rejects rejects;
     private long refusedRecords;
+    private long newestMicros = Long.MIN_VALUE;
 
     private record Rejects(TableMetadata table, PartitionedFiles<RejectWriter> files, Partitioner partitioner) {}
 
@@ -77,6 +80,8 @@ final class LandedFiles {
                     if (refusal != null) {
                         refused.add(row);
                         lacking.put(row, refusal);
+                    } else {
+                        newestMicros = Math.max(newestMicros, row.micros());
                     }
                     return record.heapBytes();
                 }));
@@ -158,6 +163,13 @@ final class LandedFiles {
                     new Partitioner(metadata.spec(), layout, Set.of()));
         }
         return rejects;
+    }
+
+    /** Returns the latest time of a row. */
+    Optional<Instant> newest() {
+        return newestMicros == Long.MIN_VALUE
+                ? Optional.empty()
+                : Optional.of(Instant.ofEpochMilli(Math.floorDiv(newestMicros, 1000)));
     }
 
     long refused() {

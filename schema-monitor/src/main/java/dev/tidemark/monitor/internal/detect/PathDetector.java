@@ -9,12 +9,14 @@ import dev.tidemark.counts.Rules;
 import dev.tidemark.schema.Field;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.schema.SchemaPath;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * Watches one producer's paths for fields that go missing, for jumps in the rate of nulls, for kinds that it did not use
@@ -52,7 +54,7 @@ final class PathDetector {
     }
 
     /** Takes a window's counts. Paths that are not in the schema, because they are pending or reverted, are skipped. */
-    void add(PathStats counts, Schema schema, Window window) {
+    void add(PathStats counts, Schema schema, Window window, BiConsumer<SchemaPath, PathStats> onPath) {
         Deque<Visit> waiting = new ArrayDeque<>(List.of(new Visit(root, counts, schema, counts.objects())));
         List<Visit> visited = new ArrayList<>();
         while (!waiting.isEmpty()) {
@@ -67,6 +69,7 @@ final class PathDetector {
             }
             history.lastRecord = window.after();
             visited.add(visit);
+            onPath.accept(history.path, visit.stats());
             countKinds(visit, window);
             if (visit.schema().has(Kind.MAP)) {
                 enterMap(visit, waiting);
