@@ -296,8 +296,8 @@ class TimedAlertsTest {
                             tuple(
                                     AlertKind.NULL_JUMP,
                                     List.of("billing"),
-                                    "https://tidemark.example/#/incident/events/1"),
-                            tuple(AlertKind.CONFLICT, List.of("shop"), "https://tidemark.example/#/incident/events/2"));
+                                    "https://tidemark.example/#/incident/events/2"),
+                            tuple(AlertKind.CONFLICT, List.of("shop"), "https://tidemark.example/#/incident/events/1"));
         }
     }
 

@@ -3,15 +3,23 @@ package dev.tidemark.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.history.TopicActivity;
+import dev.tidemark.monitor.RunLoop;
+import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.profile.Profiler;
 import dev.tidemark.schema.Schema;
+import dev.tidemark.status.RateSummary;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.Timestamps;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -106,6 +114,23 @@ class IncidentRoutesTest {
         assertThat(served.store.read("alerts/payments").orElseThrow().revision())
                 .isEqualTo(before.revision());
         assertThat(served.store.versions("payments")).hasSize(3);
+    }
+
+    @Test
+    void aSilentTopicsRateIsZeroAndItsHoursGoOn() {
+        Instant later = KafkaStreams.timeOf(3600).plus(Duration.ofHours(12));
+        try (SchemaMonitor monitor = SchemaMonitor.builder(served.store)
+                .clock(Clock.fixed(later, ZoneOffset.UTC))
+                .build()) {
+            new RunLoop(monitor).feed("payments").setBacklog(Set.of());
+            monitor.flush();
+        }
+        assertThat(current()).contains("TOPIC_SILENT");
+        RateSummary rate =
+                TopicActivity.read(served.store, "payments").rate(later).orElseThrow();
+        assertThat(rate.hourly()).isZero();
+        assertThat(rate.usual()).isBetween(114.0, 126.0);
+        assertThat(rate.hours()).filteredOn(hour -> hour.records() == 0).hasSize(11);
     }
 
     @Test

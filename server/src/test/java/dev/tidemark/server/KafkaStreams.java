@@ -3,6 +3,7 @@ package dev.tidemark.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.activity.ActivityRecorder;
+import dev.tidemark.activity.SchemaLabel;
 import dev.tidemark.counts.Source;
 import dev.tidemark.monitor.ReadBatch;
 import dev.tidemark.monitor.RunLoop;
@@ -48,7 +49,7 @@ final class KafkaStreams {
         play(store, topic, 3200, 3600, payment, settings);
     }
 
-    /** Plays the records at some offsets of partition 2. Each has a time, a producer, and members with single quotes. */
+    /** Plays the records at some offsets of partition 2. Each has a time, a producer, and members with single quotes. Only web uses a schema. */
     static void play(SchemaStore store, String topic, int from, int to, IntFunction<String> members, String... more) {
         Settings settings = Served.settings(more).with("time.field", "$.at").with("producer.field", "$.app");
         try (SchemaMonitor monitor = SchemaMonitor.builder(store)
@@ -67,6 +68,7 @@ final class KafkaStreams {
                                 + members.apply(i) + "}")
                         .replace('\'', '"')
                         .getBytes(UTF_8);
+                recorder.useSchema(i % 2 == 0 ? new SchemaLabel("7", "AVRO") : SchemaLabel.NONE);
                 reader.read(topic, source, i, 0, record, 0, record.length);
                 if ((i + 1) % BATCH == 0 || i + 1 == to) {
                     Slice slice = Slice.of(router, router.takeTally(), recorder);

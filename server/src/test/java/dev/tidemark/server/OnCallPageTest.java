@@ -124,7 +124,8 @@ class OnCallPageTest {
         browser.awaitCount(".column", 29);
         browser.awaitCount(".column:first-child .usual", 0);
         browser.awaitCount(".column:last-child .usual", 1);
-        browser.awaitText(".producers", "ios", "web", "1,800 records");
+        browser.awaitText(".producers tbody tr:first-child", "ios", "1,800 records", "no schema");
+        browser.awaitTexts(".producers tbody tr:last-child :is(.path, code)", "web", "7");
     }
 
     @Test
