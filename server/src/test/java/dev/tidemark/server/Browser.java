@@ -67,6 +67,7 @@ final class Browser {
             options.addArguments("--no-sandbox");
         }
         options.setCapability("goog:loggingPrefs", logs);
+        options.setExperimentalOption("perfLoggingPrefs", Map.of("enablePage", false));
         // Given both paths, Selenium downloads nothing and reports to nobody.
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
@@ -178,8 +179,9 @@ final class Browser {
         driver.get("about:blank");
         List<String> errors = errors();
         List<String> requested = driver.manage().logs().get(LogType.PERFORMANCE).getAll().stream()
-                .map(entry -> Served.parse(entry.getMessage()).get("message"))
-                .filter(event -> event.get("method").asText().equals("Network.requestWillBeSent"))
+                .map(LogEntry::getMessage)
+                .filter(event -> event.contains("Network.requestWillBeSent\""))
+                .map(event -> Served.parse(event).get("message"))
                 .map(event -> event.at("/params/request/url").asText().replaceFirst("//[^/]*@", "//"))
                 .toList();
         assertThat(errors).as("the console's errors").isEmpty();
