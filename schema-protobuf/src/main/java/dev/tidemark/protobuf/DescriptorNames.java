@@ -47,5 +47,4 @@ final class DescriptorNames {
     static String declared(FieldDescriptor field) {
         return field.isMapField() ? mapType(field, "") : (field.isRepeated() ? "repeated " : "") + type(field, "");
     }
-
 }

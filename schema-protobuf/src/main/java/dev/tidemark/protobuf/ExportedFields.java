@@ -36,7 +36,8 @@ final class ExportedFields {
     /** Users' data is written with numbers made from this, so it must never change. */
     static long hash(String text) {
         try {
-            return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8))).getLong();
+            return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)))
+                    .getLong();
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }
@@ -84,8 +85,11 @@ final class ExportedFields {
     /** Tells whether a key can be the name in JSON of the field that was just named. */
     boolean claimJsonName(String key) {
         // Brackets mark an extension.
-        boolean legal = !key.isEmpty() && !key.startsWith("[") && JsonText.escapeUnsafe(key).equals(key)
-                && key.chars().noneMatch(Character::isISOControl) && UTF_8.newEncoder().canEncode(key);
+        boolean legal = !key.isEmpty()
+                && !key.startsWith("[")
+                && JsonText.escapeUnsafe(key).equals(key)
+                && key.chars().noneMatch(Character::isISOControl)
+                && UTF_8.newEncoder().canEncode(key);
         return legal && jsonNames.add(key);
     }
 

@@ -83,7 +83,8 @@ final class ExportedMessages {
             text.append("\npackage ").append(fullName, 0, dot).append(";\n");
         }
         text.append(export.imports.isEmpty() ? "" : "\n");
-        export.imports.forEach(file -> text.append("import \"google/protobuf/").append(file).append("\";\n"));
+        export.imports.forEach(
+                file -> text.append("import \"google/protobuf/").append(file).append("\";\n"));
         export.messages.forEach(message -> text.append('\n').append(message).append("}\n"));
         return new Export(text.toString(), export.warnings);
     }
@@ -134,7 +135,9 @@ final class ExportedMessages {
             message.append("  " + shape.type() + " " + name + " = " + number);
             if (shapes.size() == 1 && !ProtoNames.json(name).equals(key)) {
                 if (fields.claimJsonName(key)) {
-                    message.append(" [json_name = ").append(ProtoNames.quote(key)).append(']');
+                    message.append(" [json_name = ")
+                            .append(ProtoNames.quote(key))
+                            .append(']');
                 } else {
                     warn(place, "is named " + name + ", and its key cannot be that field's json_name");
                 }
@@ -189,7 +192,8 @@ final class ExportedMessages {
             shapes.add(new Shape("nested", wrapper(place.messageName("Values"), schema, place)));
         }
         if (schema.isNullable()) {
-            warnings.add(new Warning(place.path(), "can be null, which no list or map of Protobuf's holds", Set.of(Kind.NULL)));
+            warnings.add(new Warning(
+                    place.path(), "can be null, which no list or map of Protobuf's holds", Set.of(Kind.NULL)));
         }
         return shapes;
     }

@@ -73,14 +73,16 @@ final class OptionReader {
             try {
                 bytes = bytes.concat(interpret(option, type, scope));
             } catch (TextFormat.ParseException | IllegalArgumentException e) {
-                unreadable.accept("the option " + DescriptorNames.of(option) + " of " + (scope.isEmpty() ? "the file" : scope)
-                        + " cannot be read: " + Failures.describe(e).replaceFirst("^\\d+:\\d+: ", ""));
+                unreadable.accept(
+                        "the option " + DescriptorNames.of(option) + " of " + (scope.isEmpty() ? "the file" : scope)
+                                + " cannot be read: " + Failures.describe(e).replaceFirst("^\\d+:\\d+: ", ""));
             }
         }
         return normalize(merge(DynamicMessage.newBuilder(type), bytes)).toByteString();
     }
 
-    private ByteString interpret(UninterpretedOption option, Descriptor type, String scope) throws TextFormat.ParseException {
+    private ByteString interpret(UninterpretedOption option, Descriptor type, String scope)
+            throws TextFormat.ParseException {
         if (option.getNameCount() == 0 || option.getNameCount() > Tokens.DEEPEST) {
             throw new IllegalArgumentException("its name must have 1 to " + Tokens.DEEPEST + " parts");
         }
@@ -89,7 +91,8 @@ final class OptionReader {
             names.add(part.getIsExtension() ? "[" + resolve(part.getNamePart(), scope) + "]" : part.getNamePart());
         }
         DynamicMessage.Builder one = DynamicMessage.newBuilder(type);
-        TextFormat.merge(String.join(" { ", names) + ": " + value(option) + " }".repeat(names.size() - 1), registry, one);
+        TextFormat.merge(
+                String.join(" { ", names) + ": " + value(option) + " }".repeat(names.size() - 1), registry, one);
         return one.buildPartial().toByteString();
     }
 
@@ -127,7 +130,8 @@ final class OptionReader {
         try {
             return options.mergeFrom(bytes, registry).buildPartial();
         } catch (InvalidProtocolBufferException e) {
-            throw new IllegalArgumentException("the bytes of an option do not fit its type: " + Failures.describe(e), e);
+            throw new IllegalArgumentException(
+                    "the bytes of an option do not fit its type: " + Failures.describe(e), e);
         }
     }
 
@@ -140,7 +144,8 @@ final class OptionReader {
                 List<Message> items = new ArrayList<>();
                 ((List<?>) value).forEach(item -> items.add(normalize((Message) item)));
                 if (field.isMapField()) {
-                    items.sort(Comparator.comparing(Message::toByteString, ByteString.unsignedLexicographicalComparator()));
+                    items.sort(Comparator.comparing(
+                            Message::toByteString, ByteString.unsignedLexicographicalComparator()));
                 }
                 normal.setField(field, items);
             } else if (field.getJavaType() == JavaType.MESSAGE) {

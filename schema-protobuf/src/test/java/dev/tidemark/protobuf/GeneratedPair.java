@@ -15,10 +15,27 @@ import java.util.stream.Stream;
  */
 record GeneratedPair(String before, String after, boolean disputed) {
     private static final List<String> TYPES = List.of(
-            "int32", "int64", "uint32", "uint64", "bool", "sint32", "sint64", "fixed32", "sfixed32", "fixed64",
-            "sfixed64", "float", "double", "string", "bytes", "Color", "M0", "M1");
+            "int32",
+            "int64",
+            "uint32",
+            "uint64",
+            "bool",
+            "sint32",
+            "sint64",
+            "fixed32",
+            "sfixed32",
+            "fixed64",
+            "sfixed64",
+            "float",
+            "double",
+            "string",
+            "bytes",
+            "Color",
+            "M0",
+            "M1");
     private static final Set<String> VARINTS = Set.of("int32", "int64", "uint32", "uint64", "bool");
-    private static final List<String> HEADERS = List.of("syntax = \"proto2\";", "syntax = \"proto3\";", "edition = \"2023\";");
+    private static final List<String> HEADERS =
+            List.of("syntax = \"proto2\";", "syntax = \"proto3\";", "edition = \"2023\";");
     private static final String MAP = "map";
 
     private static final class Field {
@@ -36,7 +53,8 @@ record GeneratedPair(String before, String after, boolean disputed) {
 
         @Override
         public String toString() {
-            return (label.equals(MAP) ? "map<string, " + type + ">" : label + " " + type) + " " + name + " = " + number + ";";
+            return (label.equals(MAP) ? "map<string, " + type + ">" : label + " " + type) + " " + name + " = " + number
+                    + ";";
         }
     }
 
@@ -68,7 +86,8 @@ record GeneratedPair(String before, String after, boolean disputed) {
             boolean alone = field.oneof.isEmpty();
             boolean required = field.label.equals("required");
             List<Field> movable = fields.stream()
-                    .filter(each -> each.oneof.isEmpty() && Set.of("", "optional").contains(each.label))
+                    .filter(each ->
+                            each.oneof.isEmpty() && Set.of("", "optional").contains(each.label))
                     .toList();
             switch (random.nextInt(14)) {
                 case 0 -> add(7, "");
@@ -138,7 +157,8 @@ record GeneratedPair(String before, String after, boolean disputed) {
                         .filter(field -> field.oneof.equals(oneof))
                         .map(Field::toString)
                         .collect(Collectors.joining("\n"));
-                text.append(oneof.isEmpty() || members.isEmpty() ? members : "\noneof " + oneof + " {\n" + members + "\n}");
+                text.append(
+                        oneof.isEmpty() || members.isEmpty() ? members : "\noneof " + oneof + " {\n" + members + "\n}");
             }
             return text + "\n" + more + "\n";
         }
@@ -153,12 +173,15 @@ record GeneratedPair(String before, String after, boolean disputed) {
                 case 1 -> List.of("", "optional", "repeated", MAP);
                 default -> List.of("", "repeated", MAP);
             };
-            List<Message> messages = Stream.generate(() -> new Message(random, labels)).limit(3).toList();
+            List<Message> messages =
+                    Stream.generate(() -> new Message(random, labels)).limit(3).toList();
             String header = HEADERS.get(syntax) + "\npackage p" + seed + ";\n";
             String before = header + text(messages);
             List<Message> edited = new ArrayList<>(messages);
             Collections.shuffle(edited, random);
-            List<Boolean> disputes = edited.subList(0, 1 + random.nextInt(3)).stream().map(Message::edit).toList();
+            List<Boolean> disputes = edited.subList(0, 1 + random.nextInt(3)).stream()
+                    .map(Message::edit)
+                    .toList();
             String after = header + text(messages);
             if (!after.equals(before) && (disputes.size() == 1 || !disputes.contains(true))) {
                 return new GeneratedPair(before, after, disputes.contains(true));
@@ -167,8 +190,9 @@ record GeneratedPair(String before, String after, boolean disputed) {
     }
 
     private static String text(List<Message> messages) {
-        return "enum Color { RED = 0; BLUE = 1; }\nmessage M0 {\n" + messages.get(0).body() + "}\nmessage M1 {\n"
-                + messages.get(1).body() + "message Inner {\n" + messages.get(2).body() + "}\n}\n";
+        return "enum Color { RED = 0; BLUE = 1; }\nmessage M0 {\n"
+                + messages.get(0).body() + "}\nmessage M1 {\n" + messages.get(1).body() + "message Inner {\n"
+                + messages.get(2).body() + "}\n}\n";
     }
 
     private static <T> T pick(List<T> choices, Random random) {

@@ -21,7 +21,8 @@ final class Programs {
     }
 
     /** Returns what it printed. */
-    static String run(String program, Path folder, int exitCode, List<String> arguments) throws IOException, InterruptedException {
+    static String run(String program, Path folder, int exitCode, List<String> arguments)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(path(program)));
         command.addAll(arguments);
         Path output = folder.resolve("output.txt");
@@ -37,7 +38,9 @@ final class Programs {
             process.destroyForcibly();
         }
         String printed = Files.readString(output);
-        assertThat(process.exitValue()).as("%s", printed.substring(0, Math.min(printed.length(), 2000))).isEqualTo(exitCode);
+        assertThat(process.exitValue())
+                .as("%s", printed.substring(0, Math.min(printed.length(), 2000)))
+                .isEqualTo(exitCode);
         return printed;
     }
 }

@@ -48,8 +48,10 @@ class ProtobufDocumentTest {
     @FieldSource("NAMES")
     void aSchemaIsTheSameAsTextAsADescriptorAndAsThatDescriptorsText(String name) {
         ProtobufDocument text = ProtobufDocument.parse(FILES.get(name), FILES);
-        ProtobufDocument descriptor = ProtobufDocument.parse(text.inFormat("serialized").orElseThrow(), FILES);
-        ProtobufDocument again = ProtobufDocument.parse(descriptor.readableText().orElseThrow(), FILES);
+        ProtobufDocument descriptor =
+                ProtobufDocument.parse(text.inFormat("serialized").orElseThrow(), FILES);
+        ProtobufDocument again =
+                ProtobufDocument.parse(descriptor.readableText().orElseThrow(), FILES);
 
         assertThat(text.flaw()).isEmpty();
         assertThat(text.readableText()).isEmpty();
@@ -61,14 +63,24 @@ class ProtobufDocumentTest {
         for (String name : NAMES) {
             Files.writeString(folder.resolve(name), FILES.get(name));
         }
-        Programs.run("protoc", folder, 0, Stream.concat(Stream.of("--include_source_info", "-oall.pb"), NAMES.stream()).toList());
+        Programs.run(
+                "protoc",
+                folder,
+                0,
+                Stream.concat(Stream.of("--include_source_info", "-oall.pb"), NAMES.stream())
+                        .toList());
         Map<String, String> sent = new HashMap<>();
-        for (FileDescriptorProto file : FileDescriptorSet.parseFrom(Files.readAllBytes(folder.resolve("all.pb"))).getFileList()) {
+        for (FileDescriptorProto file : FileDescriptorSet.parseFrom(Files.readAllBytes(folder.resolve("all.pb")))
+                .getFileList()) {
             sent.put(file.getName(), base64(file));
         }
         for (String name : NAMES) {
-            assertThat(ProtobufDocument.parse(FILES.get(name), FILES).descriptor().toProto())
-                    .isEqualTo(ProtobufDocument.parse(sent.get(name), sent).descriptor().toProto());
+            assertThat(ProtobufDocument.parse(FILES.get(name), FILES)
+                            .descriptor()
+                            .toProto())
+                    .isEqualTo(ProtobufDocument.parse(sent.get(name), sent)
+                            .descriptor()
+                            .toProto());
         }
     }
 
@@ -84,7 +96,8 @@ class ProtobufDocumentTest {
                   oneof_decl { name: "whatever" }
                 }""", FileDescriptorProto.class);
         assertThat(identity(base64(sparse)))
-                .isEqualTo(identity(PROTO3 + "package p; message M { int32 n = 1 [deprecated = true]; optional .p.M next_one = 2; }"));
+                .isEqualTo(identity(PROTO3
+                        + "package p; message M { int32 n = 1 [deprecated = true]; optional .p.M next_one = 2; }"));
     }
 
     @ParameterizedTest
@@ -109,19 +122,26 @@ class ProtobufDocumentTest {
     /** Registries have stored digests of this. */
     @Test
     void theNormalFormNeverChanges() {
-        assertThat(NAMES.stream().map(name -> ProtobufDocument.parse(FILES.get(name), FILES).normalizedText().hashCode()))
+        assertThat(NAMES.stream()
+                        .map(name -> ProtobufDocument.parse(FILES.get(name), FILES)
+                                .normalizedText()
+                                .hashCode()))
                 .containsExactly(0);
     }
 
     @Test
     void aFileSavedOnWindowsIsTheSame() {
-        assertThat(ProtobufDocument.parse("\uFEFF" + FILES.get("proto2.proto").replace("\n", "\r\n"), FILES).normalizedText())
-                .isEqualTo(ProtobufDocument.parse(FILES.get("proto2.proto"), FILES).normalizedText());
+        assertThat(ProtobufDocument.parse("\uFEFF" + FILES.get("proto2.proto").replace("\n", "\r\n"), FILES)
+                        .normalizedText())
+                .isEqualTo(
+                        ProtobufDocument.parse(FILES.get("proto2.proto"), FILES).normalizedText());
     }
 
     @Test
     void anEditionsFeaturesTakeEffect() {
-        Descriptor event = ProtobufDocument.parse(FILES.get("edition2023.proto"), Map.of()).descriptor().findMessageTypeByName("Event");
+        Descriptor event = ProtobufDocument.parse(FILES.get("edition2023.proto"), Map.of())
+                .descriptor()
+                .findMessageTypeByName("Event");
         assertThat(event.findFieldByName("id").isRequired()).isTrue();
         assertThat(event.findFieldByName("name").hasPresence()).isTrue();
         assertThat(event.findFieldByName("plain").hasPresence()).isFalse();
@@ -131,12 +151,17 @@ class ProtobufDocumentTest {
 
     @Test
     void builtInFilesNeedNoReference() {
-        ProtobufDocument document = ProtobufDocument.parse(PROTO3 + """
+        ProtobufDocument document = ProtobufDocument.parse(
+                PROTO3 + """
                 import "google/protobuf/timestamp.proto"; import "google/type/money.proto";
                 import "confluent/type/decimal.proto"; import "google/protobuf/go_features.proto";
                 message M { google.protobuf.Timestamp t = 1; google.type.Money m = 2; confluent.type.Decimal d = 3; }
                 """, Map.of("google/protobuf/timestamp.proto", "an old copy that is not read"));
-        assertThat(document.descriptor().getMessageTypes().get(0).findFieldByName("t").getMessageType())
+        assertThat(document.descriptor()
+                        .getMessageTypes()
+                        .get(0)
+                        .findFieldByName("t")
+                        .getMessageType())
                 .isSameAs(Timestamp.getDescriptor());
     }
 
@@ -154,10 +179,13 @@ class ProtobufDocumentTest {
                         PROTO3 + "import 'options.proto'; message M { M a = 1 [(acme.opts.tags) = 'x']; }", FILES)
                 .descriptor()
                 .toProto();
-        ProtobufDocument document = ProtobufDocument.parse(base64(withOption.toBuilder().clearDependency().build()), Map.of());
+        ProtobufDocument document = ProtobufDocument.parse(
+                base64(withOption.toBuilder().clearDependency().build()), Map.of());
 
         assertThat(document.readableText()).isEmpty();
-        assertThat(identity(document.text())).isEqualTo(document.normalizedText()).isNotEqualTo(identity(PROTO3 + "message M { M a = 1; }"));
+        assertThat(identity(document.text()))
+                .isEqualTo(document.normalizedText())
+                .isNotEqualTo(identity(PROTO3 + "message M { M a = 1; }"));
     }
 
     @Test
@@ -168,10 +196,18 @@ class ProtobufDocumentTest {
                 message Order { map<string, Line> lines = 1; optional bool gift = 2; google.protobuf.FloatValue tip = 3; }
                 """, Map.of()).structure(Role.READER);
         List<String> paths = new ArrayList<>();
-        structure.schema().walk((path, schema, field) -> paths.add(path + (field == null || field.required() ? " " : "? ") + schema.kinds()));
+        structure
+                .schema()
+                .walk((path, schema, field) ->
+                        paths.add(path + (field == null || field.required() ? " " : "? ") + schema.kinds()));
 
         assertThat(paths).containsExactlyInAnyOrder("");
-        assertThat(structure.recursions()).containsExactly(SchemaPath.root().field("lines").mapValue().field("parts").element());
+        assertThat(structure.recursions())
+                .containsExactly(SchemaPath.root()
+                        .field("lines")
+                        .mapValue()
+                        .field("parts")
+                        .element());
     }
 
     @ParameterizedTest
@@ -212,14 +248,20 @@ class ProtobufDocumentTest {
             M a = 1 [deprecated = 7];           | the option deprecated of M.a cannot be read
             """)
     void whatOnlyProtocRefusesIsAFlaw(String body, String flaw) {
-        assertThat(ProtobufDocument.parse(PROTO3 + "message M {" + body + "}", Map.of()).flaw().orElseThrow()).contains(flaw);
+        assertThat(ProtobufDocument.parse(PROTO3 + "message M {" + body + "}", Map.of())
+                        .flaw()
+                        .orElseThrow())
+                .contains(flaw);
     }
 
     @Test
     void cyclesAndAbsurdDepthsAreRefused() {
-        assertRefused("import 'a';", Map.of("a", "import 'b';", "b", "import 'a';"), "its imports form a cycle: a -> b -> a");
+        assertRefused(
+                "import 'a';", Map.of("a", "import 'b';", "b", "import 'a';"), "its imports form a cycle: a -> b -> a");
         assertRefused("import 'a';", Map.of("a", "import 'b';", "b", "message {}"), "in its import \"b\", line 1");
-        Map<String, String> chain = IntStream.range(0, 10_000).boxed().collect(Collectors.toMap(i -> "f" + i, i -> "import 'f" + (i + 1) + "';"));
+        Map<String, String> chain = IntStream.range(0, 10_000)
+                .boxed()
+                .collect(Collectors.toMap(i -> "f" + i, i -> "import 'f" + (i + 1) + "';"));
         assertRefused("import 'f0';", chain, "more than 100 files deep");
         assertRefused("message M {".repeat(100_000) + "}".repeat(100_000), Map.of(), "nested more than 64 deep");
         assertRefused("option (a) = " + "{a:".repeat(100_000), Map.of(), "nested more than 64 deep");
@@ -229,9 +271,17 @@ class ProtobufDocumentTest {
         for (int depth : new int[] {70, 300}) {
             DescriptorProto nested = DescriptorProto.newBuilder().setName("M").build();
             for (int i = 0; i < depth; i++) {
-                nested = DescriptorProto.newBuilder().setName("M").addNestedType(nested).build();
+                nested = DescriptorProto.newBuilder()
+                        .setName("M")
+                        .addNestedType(nested)
+                        .build();
             }
-            assertRefused(base64(FileDescriptorProto.newBuilder().addMessageType(nested).build()), Map.of(), "nested more than 64 deep");
+            assertRefused(
+                    base64(FileDescriptorProto.newBuilder()
+                            .addMessageType(nested)
+                            .build()),
+                    Map.of(),
+                    "nested more than 64 deep");
         }
     }
 
@@ -246,22 +296,28 @@ class ProtobufDocumentTest {
             String name = NAMES.get(random.nextInt(NAMES.size()));
             ProtobufDocument whole = wholes.computeIfAbsent(name, key -> ProtobufDocument.parse(FILES.get(key), FILES));
             boolean text = random.nextBoolean();
-            byte[] bytes = text ? FILES.get(name).getBytes(UTF_8) : whole.descriptor().toProto().toByteArray();
+            byte[] bytes = text
+                    ? FILES.get(name).getBytes(UTF_8)
+                    : whole.descriptor().toProto().toByteArray();
             for (int i = random.nextInt(2); i >= 0; i--) {
                 bytes[random.nextInt(bytes.length)] = bytes[random.nextInt(bytes.length)];
             }
             ProtobufDocument damaged;
             try {
-                damaged = ProtobufDocument.parse(text ? new String(bytes, UTF_8) : Base64.getEncoder().encodeToString(bytes), FILES);
+                damaged = ProtobufDocument.parse(
+                        text ? new String(bytes, UTF_8) : Base64.getEncoder().encodeToString(bytes), FILES);
             } catch (IllegalArgumentException e) {
-                assertThat(e.getMessage()).startsWith("Cannot read the Protobuf schema: ").doesNotContain("java.", "\n");
+                assertThat(e.getMessage())
+                        .startsWith("Cannot read the Protobuf schema: ")
+                        .doesNotContain("java.", "\n");
                 continue;
             }
             read++;
             ProtobufDocument stored = ProtobufDocument.parse(damaged.text(), FILES);
             assertThat(stored.normalizedText()).as("round %d", round).isEqualTo(damaged.normalizedText());
             assertThat(stored.cannotRead(damaged, Strictness.STRICT, null)).isEmpty();
-            assertThat(stored.structure(Role.READER).schema()).isEqualTo(damaged.structure(Role.READER).schema());
+            assertThat(stored.structure(Role.READER).schema())
+                    .isEqualTo(damaged.structure(Role.READER).schema());
             assertThat(damaged.flaw().orElse("")).doesNotContain("\n");
         }
         assertThat(read).isBetween(rounds / 20, rounds / 2);

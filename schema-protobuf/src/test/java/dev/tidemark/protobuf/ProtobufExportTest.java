@@ -41,7 +41,9 @@ class ProtobufExportTest {
         assertThat(export.text()).isEqualTo("""
                 GOLDEN
                 """);
-        assertThat(export.warnings()).extracting(warning -> warning.path().toString()).containsExactly("$.id", "$.xs", "$.gone");
+        assertThat(export.warnings())
+                .extracting(warning -> warning.path().toString())
+                .containsExactly("$.id", "$.xs", "$.gone");
     }
 
     @Test
@@ -72,12 +74,20 @@ class ProtobufExportTest {
         int compared = 0;
         for (Sample sample : LongStream.range(0, 200).mapToObj(Sample::random).toList()) {
             List<Schema> versions = sample.versions();
-            List<ProtobufDocument> files = versions.stream().map(ProtobufExportTest::parse).toList();
+            List<ProtobufDocument> files =
+                    versions.stream().map(ProtobufExportTest::parse).toList();
             for (int i = 1; i < versions.size(); i++) {
-                if (versions.get(i - 1).diff(versions.get(i)).changes().stream().noneMatch(change -> change.kind() == ChangeKind.BECAME_MAP)) {
+                if (versions.get(i - 1).diff(versions.get(i)).changes().stream()
+                        .noneMatch(change -> change.kind() == ChangeKind.BECAME_MAP)) {
                     compared++;
-                    assertThat(fields(files.get(i)).entrySet().containsAll(fields(files.get(i - 1)).entrySet())).as("%s", sample).isTrue();
-                    assertThat(files.get(i).cannotRead(files.get(i - 1), Strictness.STRICT, null)).as("%s", sample).isEmpty();
+                    assertThat(fields(files.get(i))
+                                    .entrySet()
+                                    .containsAll(fields(files.get(i - 1)).entrySet()))
+                            .as("%s", sample)
+                            .isTrue();
+                    assertThat(files.get(i).cannotRead(files.get(i - 1), Strictness.STRICT, null))
+                            .as("%s", sample)
+                            .isEmpty();
                 }
             }
         }
@@ -91,7 +101,8 @@ class ProtobufExportTest {
 
     @Test
     void protocAcceptsAwkwardKeysAndShapes(@TempDir Path folder) throws Exception {
-        Schema clashes = new Profiler(Settings.defaults().with("hint.$.m", "map").with("hint.$.t", "timestamp"))
+        Schema clashes = new Profiler(
+                        Settings.defaults().with("hint.$.m", "map").with("hint.$.t", "timestamp"))
                 .add("""
                         {"m":{"k":[1]},"MEntry":1,"google":{},"t":"2020-01-01T00:00:00Z","p":1,"pDouble":1,"_p":1,"[x]":1,
                          "\\u0000":1,"\\u001b[2J":1,"a\\"\\\\b":1,"option":1,"message":[{}],"_1":1,"Event":{"Event":1}}""".replace("\n", ""))
@@ -100,7 +111,10 @@ class ProtobufExportTest {
         Schema deep = infer("{\"a\":[".repeat(70) + "1" + "]}".repeat(70));
         assertAccepted(
                 folder,
-                Stream.concat(Stream.of(Schema.empty(), clashes, deep), LongStream.range(0, 200).mapToObj(seed -> Sample.random(seed).schema())));
+                Stream.concat(
+                        Stream.of(Schema.empty(), clashes, deep),
+                        LongStream.range(0, 200)
+                                .mapToObj(seed -> Sample.random(seed).schema())));
     }
 
     /** Spark, Hive and Hadoop bring older ones, and a command that only lists its settings must start quickly. */
@@ -110,10 +124,14 @@ class ProtobufExportTest {
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
         try (URLClassLoader bare = new URLClassLoader(ours, ClassLoader.getPlatformClassLoader())) {
-            assertThat(bare.loadClass(ProtobufLanguage.class.getName()).getConstructor().newInstance()).isNotNull();
+            assertThat(bare.loadClass(ProtobufLanguage.class.getName())
+                            .getConstructor()
+                            .newInstance())
+                    .isNotNull();
             Class<?> settings = bare.loadClass(Settings.class.getName());
             Class<?> profiler = bare.loadClass(Profiler.class.getName());
-            Object filled = profiler.getMethod("add", String.class).invoke(profiler.getConstructor().newInstance(), "{\"a-b\":{}}");
+            Object filled = profiler.getMethod("add", String.class)
+                    .invoke(profiler.getConstructor().newInstance(), "{\"a-b\":{}}");
             Object schema = profiler.getMethod("schema").invoke(filled);
             assertThat(bare.loadClass(ProtobufExport.class.getName())
                             .getMethod("export", schema.getClass(), settings)
@@ -128,7 +146,9 @@ class ProtobufExportTest {
         List<String> arguments = new ArrayList<>(List.of("--fatal_warnings", "-oall.pb"));
         for (Schema schema : schemas.toList()) {
             String name = "p" + arguments.size();
-            String text = ProtobufExport.export(schema, Settings.defaults().with("export.protobuf.name", name + ".Event")).text();
+            String text = ProtobufExport.export(
+                            schema, Settings.defaults().with("export.protobuf.name", name + ".Event"))
+                    .text();
             assertThat(ProtobufDocument.parse(text, Map.of()).flaw()).isEmpty();
             Files.writeString(folder.resolve(name + ".proto"), text);
             arguments.add(name + ".proto");
@@ -140,13 +160,16 @@ class ProtobufExportTest {
     private static Map<String, String> fields(ProtobufDocument file) {
         Map<String, String> fields = new HashMap<>();
         for (Descriptor message : file.descriptor().getMessageTypes()) {
-            message.getFields().forEach(field -> fields.put(message.getName() + " " + field.getNumber(), DescriptorNames.declared(field)));
+            message.getFields()
+                    .forEach(field ->
+                            fields.put(message.getName() + " " + field.getNumber(), DescriptorNames.declared(field)));
         }
         return fields;
     }
 
     private static ProtobufDocument parse(Schema schema) {
-        return ProtobufDocument.parse(ProtobufExport.export(schema, Settings.defaults()).text(), Map.of());
+        return ProtobufDocument.parse(
+                ProtobufExport.export(schema, Settings.defaults()).text(), Map.of());
     }
 
     private static Schema infer(String... records) {

@@ -86,7 +86,9 @@ class WireCompatibilityTest {
                 .collect(Collectors.joining("\n", PROTO3, "message M5000 { %s last = 1; }"));
         assertThat(reasons(chain.formatted("string"), chain.formatted("bool")))
                 .singleElement()
-                .satisfies(reason -> assertThat(reason.toString()).contains("field 1 of message M5000").hasSizeLessThan(1_000));
+                .satisfies(reason -> assertThat(reason.toString())
+                        .contains("field 1 of message M5000")
+                        .hasSizeLessThan(1_000));
     }
 
     @Test
@@ -102,7 +104,8 @@ class WireCompatibilityTest {
             Files.writeString(before.resolve("p" + i + ".proto"), pairs.get(i).before());
             Files.writeString(after.resolve("p" + i + ".proto"), pairs.get(i).after());
         }
-        String printed = Programs.run("buf", folder, 100, List.of("breaking", "after", "--against", "before", "--error-format", "json"));
+        String printed = Programs.run(
+                "buf", folder, 100, List.of("breaking", "after", "--against", "before", "--error-format", "json"));
         assertThat(printed).doesNotContain("\"COMPILE\"");
         Set<Integer> refusedByBuf = Pattern.compile("p(\\d+)\\.proto")
                 .matcher(printed)
@@ -114,7 +117,9 @@ class WireCompatibilityTest {
         for (int i = 0; i < pairs.size(); i++) {
             GeneratedPair pair = pairs.get(i);
             boolean refused = !reasons(pair.after(), pair.before()).isEmpty();
-            assertThat(refused != refusedByBuf.contains(i)).as("refused: %s, %s", refused, pair).isEqualTo(pair.disputed());
+            assertThat(refused != refusedByBuf.contains(i))
+                    .as("refused: %s, %s", refused, pair)
+                    .isEqualTo(pair.disputed());
             outcomes.add(pair.disputed() ? "disputed" : refused ? "refused" : "accepted");
         }
         assertThat(outcomes.stream().collect(Collectors.groupingBy(outcome -> outcome, Collectors.counting())))

@@ -62,11 +62,15 @@ final class CompatibilityChecker {
         ParsedSchema parsed = recentlyParsed.get(schema);
         if (parsed == null) {
             parsed = References.of(schema).parse();
-            if (parsed.normalizedText().length() <= LONGEST_CACHED_TEXT) {
-                recentlyParsed.put(schema, parsed);
-            }
+            remember(schema, parsed);
         }
         return parsed;
+    }
+
+    void remember(RegisteredSchema schema, ParsedSchema parsed) {
+        if (parsed.normalizedText().length() <= LONGEST_CACHED_TEXT) {
+            recentlyParsed.put(schema, parsed);
+        }
     }
 
     private List<RuleViolation> compare(Candidate candidate, StoredVersion earlier, Policy policy) {

@@ -18,7 +18,7 @@ sealed interface Entry {
      */
     void applyTo(RegistryState state, LogPosition at);
 
-    /** @param guids newest first; none in format 1, whose GUIDs follow from the text */
+    /** Gives a schema its id and its GUIDs, newest first. Format 1 has none, and there the GUID follows from the text. */
     record SchemaAdded(ContextId key, List<String> guids, String digest, SchemaDefinition source) implements Entry {
         @Override
         public void applyTo(RegistryState state, LogPosition at) {

@@ -46,7 +46,15 @@ final class Registration {
                 return decision;
             });
         }
-        return ((Done) step).version();
+        SubjectVersion version = ((Done) step).version();
+        RegisteredSchema schema = session.known().get(version.contextId());
+        // The next version will be compared with this one.
+        if (schema != null
+                && schema.source().text().equals(candidate.source().text())
+                && schema.structureHash.equals(candidate.structureHash())) {
+            judge.remember(schema, candidate.parsed());
+        }
+        return version;
     }
 
     private Decision<Step> decide(RegistryState state, @Nullable CompatibilityBasis passed) {

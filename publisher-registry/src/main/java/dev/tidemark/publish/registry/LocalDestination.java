@@ -1,6 +1,7 @@
 package dev.tidemark.publish.registry;
 
 import dev.tidemark.publish.PublishException;
+import dev.tidemark.registry.Contexts;
 import dev.tidemark.registry.JsonRule;
 import dev.tidemark.registry.RegistryException;
 import dev.tidemark.registry.SchemaDefinition;
@@ -28,13 +29,14 @@ final class LocalDestination implements Destination {
             if (registry == null) {
                 registry = SchemaRegistry.on(store);
             }
+            SchemaRegistry request = registry.forRequest();
+            String target = request.resolve(request.qualify(Contexts.DEFAULT, subject));
             if (format == SchemaFormat.JSON_SCHEMA
-                    && !registry.subjects(subject, Scope.LIVE).contains(subject)
-                    && registry.ownConfig(subject).jsonRule() == null
-                    && registry.ownConfig(null).jsonRule() == null) {
-                registry.configure(subject, new SubjectConfig(null, JsonRule.TOLERANT));
+                    && !request.subjects(target, Scope.LIVE).contains(target)
+                    && request.config(target).jsonRule() == null) {
+                request.configure(target, new SubjectConfig(null, JsonRule.TOLERANT));
             }
-            registry.register(subject, new SchemaDefinition(format.schemaType(), text, List.of()));
+            request.register(target, new SchemaDefinition(format.schemaType(), text, List.of()));
         } catch (RegistryException e) {
             throw Destination.failure(subject, e.errorCode(), Failures.describe(e));
         } catch (StoreException e) {
