@@ -92,7 +92,11 @@ record GeneratedPair(String before, String after, boolean disputed) {
             switch (random.nextInt(14)) {
                 case 0 -> add(7, "");
                 case 1 -> add(7, "choice");
-                case 2 -> field.name = "renamed";
+                case 2 -> {
+                    // Only buf's take a map's entry for a new type when its field is renamed.
+                    field.name = "renamed";
+                    return field.label.equals(MAP);
+                }
                 case 3 -> more += " message Added { enum Kind { NONE = 0; } }";
                 case 4 -> {
                     // Only Confluent's rules keep a field in its oneof.
