@@ -37,11 +37,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
-      <artifactId>schema-protobuf</artifactId>
+      <artifactId>adapter-files</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
-      <artifactId>adapter-files</artifactId>
+      <artifactId>schema-protobuf</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>

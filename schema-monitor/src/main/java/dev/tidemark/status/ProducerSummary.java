@@ -31,7 +31,14 @@ public record ProducerSummary(
      * @param presence the share of the objects around it that had it; 1 for an array's element or a map's value
      * @param kinds the share of its values that were null, boolean, number, string, array or object, if any were
      */
-    public record PathSummary(SchemaPath path, double presence, Map<String, Double> kinds) {}
+    public record PathSummary(SchemaPath path, double presence, Map<String, Double> kinds) {
+        public JsonObject toJson() {
+            return new JsonObject()
+                    .text("path", path.toString())
+                    .put("presence", presence)
+                    .put("kinds", kinds);
+        }
+    }
 
     public JsonObject toJson() {
         return addTo(new JsonObject());
@@ -43,13 +50,7 @@ public record ProducerSummary(
                 .number("records", records)
                 .text("lastSeen", Timestamps.format(lastSeen))
                 .put("hourly", Double.isNaN(hourly) ? null : hourly)
-                .array(
-                        "paths",
-                        paths,
-                        at -> new JsonObject()
-                                .text("path", at.path().toString())
-                                .put("presence", at.presence())
-                                .put("kinds", at.kinds()))
+                .array("paths", paths, PathSummary::toJson)
                 .array("schemas", schemas, ProducerSummary::toJson);
     }
 

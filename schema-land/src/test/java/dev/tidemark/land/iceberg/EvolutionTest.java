@@ -4,13 +4,18 @@ import static dev.tidemark.land.iceberg.Lake.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.lake.LandedTable;
 import dev.tidemark.land.testing.DriftingRecords;
+import dev.tidemark.land.testing.SparseRecords;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.schema.SchemaPath;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -69,6 +74,23 @@ class EvolutionTest {
         }
         lake.assertHoldsInput();
         assertThat(lake.counted()).isEqualTo(lake.values("_time").size());
+    }
+
+    @Test
+    void theStoreLearnsWhatEachRunHasLanded() throws IOException {
+        lake.set("time.field", "$.at").land(Collections.nCopies(200, "{\"at\":\"2026-01-05T09:00:00Z\",\"n\":1}"));
+        lake.land(
+                "{\"at\":\"2026-01-05T10:00:00Z\",\"n\":\"one\"}",
+                "{\"at\":\"2026-01-05T09:30:00Z\",\"n\":1}",
+                "{broken}");
+
+        assertThat(LandedTable.of(lake.store, "events")).singleElement().satisfies(table -> {
+            assertThat(List.of(table.name(), table.rows(), table.rejected())).isEqualTo(List.of("db.t", 202L, 1L));
+            assertThat(table.rescued()).isEqualTo(Map.of(SchemaPath.parse("$.n"), 1L));
+            assertThat(table.lag())
+                    .contains(Duration.between(Instant.parse("2026-01-05T10:00:00Z"), table.committed()));
+        });
+        assertThat(LandedTable.of(lake.store, "other")).isEmpty();
     }
 
     @Test
@@ -417,5 +439,29 @@ class EvolutionTest {
             assertThat(files).hasSizeBetween(3, 9).allMatch(task -> task.file().fileSizeInBytes() < 600_000);
         }
         assertThat(lake.values("id")).hasSize(60_000);
+    }
+
+    @Test
+    void aSparseKeyWithinAListWaitsForItsColumnUntilItIsCommoner() throws IOException {
+        lake.set("maps", "off").land(SparseRecords.of(300));
+        assertThat(lake.columns()).contains("n long", "rare0 long").doesNotContain("rare40 ");
+
+        lake.land("{\"items\":[{\"rare299\":1}]}");
+        assertThat(lake.columns()).contains("rare299 long");
+        lake.assertHoldsInput();
+    }
+
+    @Test
+    void inS3TablesEveryNameIsInLowerCase() throws IOException {
+        lake.set("iceberg.rest.signing-name", "s3tables");
+        lake.land(Lake.lines(0, 5, i -> "{\"userId\":1,\"Geo\":{\"Lat\":1.5}}"));
+        lake.land(Lake.lines(0, 20, i -> "{\"userId\":\"u\",\"Geo\":{\"Lat\":2.5,\"Lon\":0.5}}"));
+
+        assertThat(lake.columns())
+                .contains("userid long", "userid_string string", "lat double", "lon double")
+                .isLowerCase();
+        assertThat(lake.values("_rescued")).containsOnlyNulls();
+        assertThat(lake.warnings).noneMatch(warning -> warning.contains("is taken"));
+        lake.assertHoldsInput();
     }
 }

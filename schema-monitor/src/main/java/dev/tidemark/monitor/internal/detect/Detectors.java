@@ -260,8 +260,8 @@ public final class Detectors {
     }
 
     /** Returns the rate of the stream, or with a name, of a topic that it is split into. */
-    public Optional<RateSummary> rate(String derived) {
-        return traffic.rate(derived);
+    public Optional<RateSummary> rate(String derived, Instant now) {
+        return traffic.rate(derived, now);
     }
 
     public List<PathPeriod> trend(SchemaPath path) {
@@ -290,8 +290,8 @@ public final class Detectors {
                 .text("traffic", traffic.write())
                 .text("values", values.write());
         producers.write(document);
-        schemas.write(document);
         trends.write(document);
+        schemas.write(document);
     }
 
     public void read(JsonValue document) {
@@ -308,8 +308,8 @@ public final class Detectors {
             traffic.read(PackedValues.of(document.get("traffic")));
             values.read(PackedValues.of(document.get("values")));
             producers.read(document);
-            schemas.read(document);
             trends.read(document);
+            schemas.read(document);
         }
         incidents.setRecords(records);
     }
