@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  * </ul>
  *
  * <p>Port 9092 becomes a real broker's, whose topics hold orders, and port 8081 a free one. A command that serves is
- * stopped once it listens, or with {@code &} at the end. Any other {@code watch} gets {@code --once}. And Maven's own
+ * stopped once it listens, or with {@code &} at the end, and {@code demo} once it has played its past. Any other {@code watch} gets {@code --once}. And Maven's own
  * build, which is what runs this, is not run again: its results are copied. {@code duckdb} is looked for beside the
  * Python of the tests too, and without it its command is skipped.
  */
@@ -154,7 +154,10 @@ final class PageReader implements AutoCloseable {
         Started server = shell.start("bash", "-c", "source \"$0\"; exec env " + call, state);
         servers.add(server);
         server.awaitPort(port);
-        if (!command.endsWith("&")) {
+        if (calls(command, "demo")) {
+            server.awaitOutput("Ctrl-C stops");
+            printed.add(server.stop().succeeded());
+        } else if (!command.endsWith("&")) {
             // Its own handler may not be in place yet, and then it ends as SIGTERM ends any program.
             assertThat(server.stop())
                     .satisfies(stopped ->

@@ -38,9 +38,6 @@ class ReadmeTest {
                           breaking TYPE_CHANGED $.customer.id: integer -> string (3-mobile-app.ndjson, line 2)
                         ...
                         ```
-                        ```sh
-                        ./tidemark demo
-                        ```
                         """.formatted(clone)));
         return Stream.concat(page, Stream.of(mainJob)).onClose(reader::close);
     }

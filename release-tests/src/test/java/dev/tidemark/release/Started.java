@@ -43,7 +43,7 @@ final class Started implements AutoCloseable {
     }
 
     void awaitOutput(String text) throws IOException {
-        awaitWhileAlive("printed " + text, () -> read("out").contains(text));
+        awaitWhileAlive("printed " + text, () -> (read("out") + read("err")).contains(text));
     }
 
     private void awaitWhileAlive(String done, Condition condition) throws IOException {
