@@ -29,9 +29,9 @@ import java.util.stream.Collectors;
  * </ul>
  *
  * <p>Port 9092 becomes a real broker's, whose topics hold orders, and port 8081 a free one. A command that serves is
- * stopped once it listens, or with {@code &} at the end, and {@code demo} once it has played its past. Any other {@code watch} gets {@code --once}. And Maven's own
- * build, which is what runs this, is not run again: its results are copied. {@code duckdb} is looked for beside the
- * Python of the tests too, and without it its command is skipped.
+ * stopped once it listens, or with {@code &} at the end, and {@code demo} once it has played its past. Any other
+ * {@code watch} gets {@code --once}. And Maven's own build, which is what runs this, is not run again: its results are
+ * copied. {@code duckdb} is looked for beside the Python of the tests too, and without it its command is skipped.
  */
 final class PageReader implements AutoCloseable {
     private static final Pattern COMMAND = Pattern.compile("(?s)[^\n]*<<-?'?(\\w+)'?[^\n]*\n.*?\n\\1\n|[^\n]+");
