@@ -1,14 +1,10 @@
 package dev.tidemark.land.iceberg;
 
-import java.util.Collections;
-import java.time.Duration;
-import java.time.Instant;
-import dev.tidemark.lake.LandedTable;
-
 import static dev.tidemark.land.iceberg.Lake.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.lake.LandedTable;
 import dev.tidemark.land.testing.DriftingRecords;
 import dev.tidemark.land.testing.SparseRecords;
 import dev.tidemark.note.Note;
@@ -16,7 +12,10 @@ import dev.tidemark.note.TopicNotes;
 import dev.tidemark.schema.SchemaPath;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -80,12 +79,16 @@ class EvolutionTest {
     @Test
     void theStoreLearnsWhatEachRunHasLanded() throws IOException {
         lake.set("time.field", "$.at").land(Collections.nCopies(200, "{\"at\":\"2026-01-05T09:00:00Z\",\"n\":1}"));
-        lake.land("{\"at\":\"2026-01-05T10:00:00Z\",\"n\":\"one\"}", "{\"at\":\"2026-01-05T09:30:00Z\",\"n\":1}", "{broken}");
+        lake.land(
+                "{\"at\":\"2026-01-05T10:00:00Z\",\"n\":\"one\"}",
+                "{\"at\":\"2026-01-05T09:30:00Z\",\"n\":1}",
+                "{broken}");
 
         assertThat(LandedTable.of(lake.store, "events")).singleElement().satisfies(table -> {
             assertThat(List.of(table.name(), table.rows(), table.rejected())).isEqualTo(List.of("db.t", 202L, 1L));
             assertThat(table.rescued()).isEqualTo(Map.of(SchemaPath.parse("$.n"), 1L));
-            assertThat(table.lag()).contains(Duration.between(Instant.parse("2026-01-05T10:00:00Z"), table.committed()));
+            assertThat(table.lag())
+                    .contains(Duration.between(Instant.parse("2026-01-05T10:00:00Z"), table.committed()));
         });
         assertThat(LandedTable.of(lake.store, "other")).isEmpty();
     }
@@ -460,5 +463,14 @@ class EvolutionTest {
         assertThat(lake.values("_rescued")).containsOnlyNulls();
         assertThat(lake.warnings).noneMatch(warning -> warning.contains("is taken"));
         lake.assertHoldsInput();
+    }
+
+    @Test
+    void aColumnOfAnotherTypeCannotServeForWhatIsRescued() throws IOException {
+        lake.land("{\"a\":1}");
+        lake.table().updateSchema().renameColumn("_rescued", "old").commit();
+        lake.table().updateSchema().addColumn("_rescued", Types.LongType.get()).commit();
+
+        assertThatThrownBy(() -> lake.land("{\"a\":2}")).hasMessageContaining("is in the way of the optional string");
     }
 }
