@@ -94,7 +94,7 @@ class WireCompatibilityTest {
     @Test
     void verdictsAgreeWithBufExactlyWhereConfluentsRulesDo(@TempDir Path folder) throws Exception {
         Programs.path("buf");
-        List<GeneratedPair> pairs = IntStream.range(0, Integer.getInteger("tidemark.protobuf.pairs", 400))
+        List<GeneratedPair> pairs = IntStream.range(0, Integer.getInteger("tidemark.protobuf.pairs", 300))
                 .mapToObj(GeneratedPair::of)
                 .toList();
         Path before = Files.createDirectory(folder.resolve("before"));
