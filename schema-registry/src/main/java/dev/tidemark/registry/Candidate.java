@@ -78,6 +78,7 @@ record Candidate(String context, References references, ParsedSchema parsed, Str
     }
 
     void requireFlawless() {
+        references.requireOneSchemaPerName();
         parsed.flaw().ifPresent(flaw -> {
             throw new RegistryException(Reason.INVALID_SCHEMA, flaw);
         });

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * A schema's references, followed to the versions that they name.
@@ -101,8 +102,22 @@ record References(SchemaDefinition source, List<StoredVersion> targets) {
         }
     }
 
-    /** Returns the text of every schema that is referred to, directly or not, by name, each after those that it uses. */
+    /**
+     * Returns the text of every schema that is referred to, directly or not, by name, each after those that it uses. If
+     * a name stands for two, the first that is met counts, as in Confluent's registry and clients.
+     */
     Map<String, String> texts() {
+        return texts(conflict -> {});
+    }
+
+    /** Throws if a name stands for two schemas. Only an import may bring such a schema. */
+    void requireOneSchemaPerName() {
+        texts(conflict -> {
+            throw conflict;
+        });
+    }
+
+    private Map<String, String> texts(Consumer<RegistryException> conflicts) {
         Map<String, String> texts = new LinkedHashMap<>();
         Map<String, RegisteredSchema> seen = new HashMap<>();
         Deque<Visit> visits = new ArrayDeque<>();
@@ -116,9 +131,10 @@ record References(SchemaDefinition source, List<StoredVersion> targets) {
                 visits.push(new Visit(visit.name(), visit.schema(), true));
                 of(visit.schema()).push(visits);
             } else if (!namesake.structureHash.equals(visit.schema().structureHash)) {
-                throw invalid(
+                conflicts.accept(invalid(
                         visit.name(),
-                        "stands for two schemas, with the ids " + namesake.key + " and " + visit.schema().key);
+                        "stands for two schemas, with the ids " + namesake.key + " and " + visit.schema().key
+                                + "; make every schema that has this reference name the same version"));
             }
         }
         return Collections.unmodifiableMap(texts);

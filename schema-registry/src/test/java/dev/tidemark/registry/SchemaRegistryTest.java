@@ -160,6 +160,28 @@ class SchemaRegistryTest {
     }
 
     @Test
+    void anImportKeepsANameThatStandsForTwoSchemasAndTheFirstCounts() {
+        registry.register("id", json("{'type':'integer'}"));
+        registry.register("text", json("{'type':'string'}"));
+        registry.register("user", json("{'properties':{'id':{'$ref':'id.json'}}}", new Reference("id.json", "id", 1)));
+        SchemaDefinition order = json(
+                "{'properties':{'id':{'$ref':'id.json'}}}",
+                new Reference("user.json", "user", 1),
+                new Reference("id.json", "text", 1));
+
+        registry.setMode("s", Mode.IMPORT, false);
+        registry.importVersion("s", 1, 9, order);
+        registry.resetMode("s");
+
+        assertThat(registry.register("s", order).id()).isEqualTo(9);
+        assertThat(registry.parsed(new ContextId(Contexts.DEFAULT, 9))
+                        .structure(Role.READER)
+                        .schema())
+                .isEqualTo(JsonSchemaImport.read("{\"properties\":{\"id\":{\"type\":\"integer\"}}}")
+                        .schema());
+    }
+
+    @Test
     void aReferencedVersionStaysAsLongAsItsReferrerResolves() {
         registry.register("inner", A);
         SchemaDefinition outer = avro(USES_R, new Reference("R", "inner", 1));
