@@ -10,9 +10,9 @@ import java.util.List;
  * A file whose names are resolved against its imports.
  *
  * @param optionFiles define options that it may use without importing their types
- * @param unreadOptions says why each option that was left out could not be read
+ * @param unreadOptions those that are left out of the descriptor
  */
-record LinkedFile(FileDescriptor descriptor, List<FileDescriptor> optionFiles, List<String> unreadOptions) {
+record LinkedFile(FileDescriptor descriptor, List<FileDescriptor> optionFiles, List<UnreadOption> unreadOptions) {
 
     /** Links a draft, with the help of which the file is resolved, and then links the result. */
     static LinkedFile link(FileDescriptorProto file, List<FileDescriptor> imports, List<FileDescriptor> optionFiles) {
@@ -30,7 +30,8 @@ record LinkedFile(FileDescriptor descriptor, List<FileDescriptor> optionFiles, L
 
     private LinkedFile resolve(FileDescriptor draft) {
         Resolver resolver = new Resolver(options());
-        return new LinkedFile(build(resolver.resolve(draft), draft.getDependencies()), optionFiles, resolver.flaws());
+        return new LinkedFile(
+                build(resolver.resolve(draft), draft.getDependencies()), optionFiles, resolver.unreadOptions());
     }
 
     private static FileDescriptor build(FileDescriptorProto file, List<FileDescriptor> imports) {

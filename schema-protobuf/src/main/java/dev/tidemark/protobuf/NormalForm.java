@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The text by which two resolved files are the same schema: the descriptor in Base64, without its name, and with
@@ -29,7 +30,15 @@ final class NormalForm {
 
     private NormalForm() {}
 
-    static String of(FileDescriptorProto file) {
+    /** The options that the descriptor lacks follow it, so that files which differ only in those are two schemas. */
+    static String of(LinkedFile file) {
+        return file.unreadOptions().stream()
+                .map(option -> "\n" + option.scope() + " " + option.name() + " = " + option.value())
+                .sorted()
+                .collect(Collectors.joining("", of(file.descriptor().toProto()), ""));
+    }
+
+    private static String of(FileDescriptorProto file) {
         FileDescriptorProto.Builder normal = file.toBuilder()
                 .clearName()
                 .clearDependency()

@@ -50,7 +50,7 @@ final class OptionReader {
      * @param scope the full name of the element that has them
      * @param unreadable is told of each option that is left out since it is not defined or its value does not fit
      */
-    ByteString normalize(Message options, String scope, Consumer<String> unreadable) {
+    ByteString normalize(Message options, String scope, Consumer<UnreadOption> unreadable) {
         Descriptor type = options.getDescriptorForType();
         FieldDescriptor texts = type.findFieldByNumber(UNINTERPRETED);
         ByteString bytes = options.toBuilder().clearField(texts).buildPartial().toByteString();
@@ -59,9 +59,8 @@ final class OptionReader {
             try {
                 bytes = bytes.concat(interpret(option, type, scope));
             } catch (TextFormat.ParseException | IllegalArgumentException e) {
-                unreadable.accept(
-                        "the option " + DescriptorNames.of(option) + " of " + (scope.isEmpty() ? "the file" : scope)
-                                + " cannot be read: " + Failures.describe(e).replaceFirst("^\\d+:\\d+: ", ""));
+                String cause = Failures.describe(e).replaceFirst("^\\d+:\\d+: ", "");
+                unreadable.accept(new UnreadOption(scope, DescriptorNames.of(option), value(option), cause));
             }
         }
         return normalize(merge(DynamicMessage.newBuilder(type), bytes)).toByteString();

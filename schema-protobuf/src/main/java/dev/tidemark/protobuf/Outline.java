@@ -7,7 +7,9 @@ import com.google.protobuf.DescriptorProtos.UninterpretedOption;
 import com.google.protobuf.TextFormat;
 import dev.tidemark.text.JsonText;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -40,6 +42,7 @@ final class Outline {
     private final List<Part> parts = new ArrayList<>();
     private final FileDescriptorProto.Builder header = FileDescriptorProto.newBuilder();
     private final List<List<UninterpretedOption>> options = new ArrayList<>();
+    private final Map<String, Integer> imports = new HashMap<>();
     private final StringBuilder declarations = new StringBuilder();
     private int line;
     private int depth;
@@ -132,12 +135,17 @@ final class Outline {
         if (tokens.skip("option")) {
             header.addOptionDependency(string(tokens).toStringUtf8());
         } else {
-            if (tokens.skip("public")) {
-                header.addPublicDependency(header.getDependencyCount());
-            } else if (tokens.skip("weak")) {
-                header.addWeakDependency(header.getDependencyCount());
+            boolean exported = tokens.skip("public");
+            boolean weak = !exported && tokens.skip("weak");
+            String name = string(tokens).toStringUtf8();
+            // protoc refuses an import that is repeated, but registries that only parse the text hold such schemas.
+            int index = imports.computeIfAbsent(
+                    name, first -> header.addDependency(first).getDependencyCount() - 1);
+            if (exported) {
+                header.addPublicDependency(index);
+            } else if (weak) {
+                header.addWeakDependency(index);
             }
-            header.addDependency(string(tokens).toStringUtf8());
         }
         tokens.expect(";");
     }

@@ -27,7 +27,7 @@ public final class ProtobufDocument implements ParsedSchema {
     private ProtobufDocument(LinkedFile file, boolean fromText) {
         this.file = file;
         this.fromText = fromText;
-        this.normalizedText = NormalForm.of(file.descriptor().toProto());
+        this.normalizedText = NormalForm.of(file);
     }
 
     /**
@@ -98,7 +98,7 @@ public final class ProtobufDocument implements ParsedSchema {
 
     @Override
     public Optional<String> canonicalText() {
-        return file.unreadOptions().isEmpty() ? exactText() : Optional.empty();
+        return exactText();
     }
 
     @Override
@@ -109,7 +109,8 @@ public final class ProtobufDocument implements ParsedSchema {
     /** Returns why protoc refuses the schema, where its records can be read all the same. */
     @Override
     public Optional<String> flaw() {
-        return Stream.concat(file.unreadOptions().stream(), Validation.flaws(descriptor()).stream())
+        return Stream.concat(
+                        file.unreadOptions().stream().map(UnreadOption::flaw), Validation.flaws(descriptor()).stream())
                 .findFirst()
                 .map(flaw -> "The Protobuf schema is not valid: " + brief(flaw));
     }
@@ -138,8 +139,7 @@ public final class ProtobufDocument implements ParsedSchema {
                     TextReader.read(text).toBuilder().setName(Linker.ROOT).build();
             LinkedFile again =
                     LinkedFile.link(read, descriptor().getDependencies(), List.of(BuiltInFiles.confluentOptions()));
-            return Optional.of(text)
-                    .filter(same -> NormalForm.of(again.descriptor().toProto()).equals(normalizedText));
+            return Optional.of(text).filter(same -> NormalForm.of(again).equals(normalizedText));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }

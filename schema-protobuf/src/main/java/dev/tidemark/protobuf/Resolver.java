@@ -37,15 +37,15 @@ import java.util.function.Predicate;
 final class Resolver {
     private final OptionReader options;
     private final Map<String, String> typeNames = new HashMap<>();
-    private final List<String> flaws = new ArrayList<>();
+    private final List<UnreadOption> unread = new ArrayList<>();
 
     Resolver(OptionReader options) {
         this.options = options;
     }
 
-    /** Returns the options that were left out, and why. */
-    List<String> flaws() {
-        return flaws;
+    /** Returns the options that were left out. */
+    List<UnreadOption> unreadOptions() {
+        return unread;
     }
 
     FileDescriptorProto resolve(FileDescriptor draft) {
@@ -176,7 +176,7 @@ final class Resolver {
         FieldDescriptor field = element.getDescriptorForType().findFieldByName("options");
         Message given = (Message) element.getField(field);
         ByteString bytes =
-                given.getSerializedSize() == 0 ? ByteString.EMPTY : options.normalize(given, scope, flaws::add);
+                given.getSerializedSize() == 0 ? ByteString.EMPTY : options.normalize(given, scope, unread::add);
         element.clearField(field);
         try {
             if (!bytes.isEmpty()) {

@@ -274,6 +274,26 @@ class ProtobufDocumentTest {
     }
 
     @Test
+    void anOptionThatCannotBeReadStillTellsSchemasApart() {
+        String schema = PROTO3 + "message M { int32 a = 1 %s; }";
+
+        assertThat(Stream.of("", "[(x.y) = 1]", "[(x.y) = 2]", "[(x.z) = 1]").map(o -> identity(schema.formatted(o))))
+                .doesNotHaveDuplicates();
+        assertThat(identity(schema.formatted("[(x) = {a:1}, (y) = 2]")))
+                .isEqualTo(identity(schema.formatted("[(y)=2, (x) = {\n  a: 1 // One.\n}]")));
+        assertThat(ProtobufDocument.parse(schema.formatted("[(x) = 1]"), Map.of())
+                        .canonicalText())
+                .isEmpty();
+    }
+
+    @Test
+    void aRepeatedImportCountsOnce() {
+        String line = "import 'google/protobuf/any.proto';";
+
+        assertThat(identity(PROTO3 + line + line)).isEqualTo(identity(PROTO3 + line));
+    }
+
+    @Test
     void cyclesAndAbsurdDepthsAreRefused() {
         assertRefused(
                 "import 'a';", Map.of("a", "import 'b';", "b", "import 'a';"), "its imports form a cycle: a -> b -> a");
@@ -343,7 +363,10 @@ class ProtobufDocumentTest {
             }
             read++;
             ProtobufDocument stored = ProtobufDocument.parse(damaged.text(), FILES);
-            assertThat(stored.normalizedText()).as("round %d", round).isEqualTo(damaged.normalizedText());
+            // Any further lines are the options that no descriptor holds.
+            assertThat(stored.normalizedText())
+                    .as("round %d", round)
+                    .isEqualTo(damaged.normalizedText().split("\n", 2)[0]);
             assertThat(stored.cannotRead(damaged, Strictness.STRICT, null)).isEmpty();
             assertThat(stored.structure(Role.READER).schema())
                     .isEqualTo(damaged.structure(Role.READER).schema());
