@@ -79,6 +79,16 @@ final class RegistryState {
         return alias == null ? name : qualify(Contexts.of(name), alias);
     }
 
+    /** Returns the subjects of other contexts that have an unqualified name, unless the default context has it. */
+    List<String> namesakes(String name) {
+        return Contexts.isQualified(name) || subjects.containsKey(name)
+                ? List.of()
+                : schemas.highestIds().keySet().stream()
+                        .map(context -> Contexts.qualify(context, name))
+                        .filter(subjects::containsKey)
+                        .toList();
+    }
+
     NavigableMap<String, Subject> subjects() {
         return subjects;
     }

@@ -97,6 +97,11 @@ public final class SchemaRegistry {
         return session.read(state -> state.followAlias(name));
     }
 
+    /** Returns the subjects of other contexts that have an unqualified name, unless the default context has it. */
+    public List<String> namesakes(String name) {
+        return session.read(state -> state.namesakes(name));
+    }
+
     /** Returns the subjects and contexts that have a config or a mode of their own, in order. */
     public List<String> configured() {
         return session.read(RegistryState::configured);

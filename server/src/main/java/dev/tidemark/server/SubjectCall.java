@@ -1,5 +1,6 @@
 package dev.tidemark.server;
 
+import dev.tidemark.registry.Contexts;
 import dev.tidemark.registry.RegistryException;
 import dev.tidemark.registry.RegistryException.Reason;
 import dev.tidemark.registry.SchemaDefinition;
@@ -10,6 +11,9 @@ import dev.tidemark.registry.SubjectVersion;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.Call;
 import dev.tidemark.text.JsonText;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -19,12 +23,41 @@ import java.util.function.Function;
  * @param registry for this request only, under the caller's name
  */
 record SubjectCall(Call call, SchemaRegistry registry, String subject) {
+    /** A schema is invalid in a context that lacks its references. */
+    private static final Set<Reason> MISSES = EnumSet.of(
+            Reason.SUBJECT_NOT_FOUND, Reason.VERSION_NOT_FOUND, Reason.SCHEMA_NOT_FOUND, Reason.INVALID_SCHEMA);
+
     static Function<Call, Answer> reading(SchemaRegistry registry, Function<SubjectCall, Answer> handler) {
         return call -> handler.apply(of(call, registry, false));
     }
 
     static Function<Call, Answer> writing(SchemaRegistry registry, Function<SubjectCall, Answer> handler) {
         return call -> handler.apply(of(call, registry, true));
+    }
+
+    /**
+     * Like {@link #reading}, but a name that the default context lacks is sought in the others. A consumer that is told
+     * of no context finds an id there, and then asks for that schema's version under the same bare name.
+     */
+    static Function<Call, Answer> searching(SchemaRegistry registry, Function<SubjectCall, Answer> handler) {
+        return reading(registry, request -> {
+            for (String namesake : request.namesakes()) {
+                try {
+                    return handler.apply(new SubjectCall(request.call, request.registry, namesake));
+                } catch (RegistryException e) {
+                    if (!MISSES.contains(e.reason())) {
+                        throw e;
+                    }
+                }
+            }
+            return handler.apply(request);
+        });
+    }
+
+    private List<String> namesakes() {
+        return call.isInContext() || Contexts.isQualified(call.path("subject"))
+                ? List.of()
+                : call.readable(registry.namesakes(subject), name -> name);
     }
 
     private static SubjectCall of(Call call, SchemaRegistry shared, boolean writes) {
@@ -79,7 +112,8 @@ record SubjectCall(Call call, SchemaRegistry registry, String subject) {
 
     /** Returns a version's schema in the form that the request asks for. */
     SchemaDefinition served(SubjectVersion version) {
-        return RegistryParameters.served(call, registry, version.contextId(), version.schema(), false);
+        boolean elsewhere = !Contexts.of(subject).equals(Contexts.of(call.subject()));
+        return RegistryParameters.served(call, registry, version.contextId(), version.schema(), elsewhere);
     }
 
     Answer answer(SubjectVersion version) {

@@ -8,6 +8,7 @@ import static dev.tidemark.server.RegistryParameters.PREFIX;
 import static dev.tidemark.server.RegistryParameters.REFERENCE_FORMAT;
 import static dev.tidemark.server.RegistryParameters.listedScope;
 import static dev.tidemark.server.SubjectCall.reading;
+import static dev.tidemark.server.SubjectCall.searching;
 import static dev.tidemark.server.SubjectCall.writing;
 import static dev.tidemark.server.internal.Parameter.LIMIT;
 import static dev.tidemark.server.internal.Parameter.OFFSET;
@@ -51,7 +52,7 @@ record SubjectRoutes(SchemaRegistry registry) implements RouteGroup {
                         .onlyReads()
                         .query(DELETED, NORMALIZE, FORMAT)
                         .takes("SchemaRequest")
-                        .answers("Version", reading(registry, SubjectRoutes::lookUp)),
+                        .answers("Version", searching(registry, SubjectRoutes::lookUp)),
                 Route.of("DELETE /subjects/{subject}", "Delete a subject, and list the versions that it had.")
                         .query(PERMANENT)
                         .answers("Numbers", writing(registry, SubjectRoutes::deleteSubject)),
@@ -69,14 +70,15 @@ record SubjectRoutes(SchemaRegistry registry) implements RouteGroup {
                         .answers("Id", writing(registry, SubjectRoutes::register)),
                 Route.of("GET /subjects/{subject}/versions/{version}", "Get a version by its number, or the latest.")
                         .query(DELETED, FORMAT, REFERENCE_FORMAT)
-                        .answers("Version", reading(registry, request -> request.answer(named(request)))),
+                        .answers("Version", searching(registry, request -> request.answer(named(request)))),
                 Route.of("DELETE /subjects/{subject}/versions/{version}", "Delete a version.")
                         .query(PERMANENT)
                         .answers("Number", writing(registry, SubjectRoutes::deleteVersion)),
                 Route.of("GET /subjects/{subject}/versions/{version}/schema", "Get a version's schema, bare.")
                         .query(DELETED, FORMAT)
                         .answers(
-                                "Any", reading(registry, request -> RegistryJson.bare(request.served(named(request))))),
+                                "Any",
+                                searching(registry, request -> RegistryJson.bare(request.served(named(request))))),
                 Route.of(
                                 "GET /subjects/{subject}/versions/{version}/referencedby",
                                 "List the ids of the schemas that refer to a version.")

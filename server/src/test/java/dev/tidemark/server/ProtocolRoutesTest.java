@@ -170,6 +170,29 @@ class ProtocolRoutesTest {
     }
 
     @Test
+    void aNameThatTheDefaultContextLacksIsSoughtInTheOthers() {
+        register(":.a:s", INT);
+        register(":.b:f", schema(FIXED.formatted(1)));
+        register(":.b:s", USES_F);
+
+        served.call("GET /subjects/s/versions/latest/schema").is("'int'");
+        JsonNode found = served.call("POST /subjects/s", USES_F).json();
+        assertThat(found.get("subject").asText()).isEqualTo(":.b:s");
+        assertThat(found.at("/references/0/subject").asText()).isEqualTo(":.b:f");
+        for (String path : List.of(
+                "/subjects/s/versions",
+                "/subjects/s/versions/2",
+                "/subjects/:.:s/versions/1",
+                "/contexts/:.:/subjects/s/versions/1",
+                "/contexts/.c/subjects/s/versions/1")) {
+            served.call("GET " + path).fails(40401);
+        }
+        served.call("DELETE /subjects/s/versions/1").fails(40401);
+        register("s", LONG);
+        served.call("POST /subjects/s", INT).fails(40403);
+    }
+
+    @Test
     void aContextHasAConfigAndAMode() {
         served.call("PUT /config/:.__GLOBAL:", "{'compatibility':'FULL'}");
         served.call("PUT /contexts/.a/config", "{'compatibility':'NONE'}");

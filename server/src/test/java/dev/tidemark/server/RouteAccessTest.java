@@ -330,6 +330,10 @@ class RouteAccessTest {
                 .is("{'compatibility':'FULL'}");
         served.call("GET /contexts/.zebra/config", "", own).fails(40301);
         served.call("GET /contexts", "", own).is("['.']");
+        served.call("POST /subjects/:.zebra:team.far/versions", schema("'int'"), inContext);
+        served.call("GET /subjects/team.far/versions/1", "", own).fails(40401);
+        served.call("GET /subjects/team.far/versions/1/schema", "", issuer.bearer("tidemark:read"))
+                .is("'int'");
         served.call("GET /schemas/ids/1?subject=team.a", "", own).fails(40403);
         String refersHome = schema("['R']", "'references':[{'name':'R','subject':':.:team.a','version':1}]");
         served.call("POST /contexts/.zebra/subjects/n/versions", refersHome, everyContext)
@@ -340,7 +344,7 @@ class RouteAccessTest {
                         refersNear,
                         issuer.bearer(READS_OWN, "tidemark:write::.zebra:n"))
                 .fails(40301);
-        served.call("POST /subjects/:.zebra:n/versions", refersNear, inContext).is("{'id':2}");
+        served.call("POST /subjects/:.zebra:n/versions", refersNear, inContext).is("{'id':3}");
     }
 
     @Test
