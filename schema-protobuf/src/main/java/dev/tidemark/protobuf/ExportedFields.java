@@ -9,9 +9,12 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Hands out the names and numbers of one exported message's fields.
@@ -19,19 +22,39 @@ import java.util.Set;
  * <p>A number is a hash, and not a position, since positions shift: between two runs that meet keys in another order, and
  * when a reverted version takes a field away. Data would then be read into the wrong field. The price is a tag of five
  * bytes.
+ *
+ * <p>A key has a block of numbers, with a place for every shape that its values may take. Keys only gain later siblings, so
+ * even where two have one hash, no new type of the earlier can take a number from the later.
  */
 final class ExportedFields {
     /** The first after those that Protobuf keeps for itself. */
     private static final int LEAST_NUMBER = 20_000;
 
-    private static final int NUMBERS = ProtoNames.GREATEST_NUMBER - LEAST_NUMBER + 1;
+    /** Users' data is written with numbers made from this order, so it must never change. */
+    private static final List<String> SHAPES = Stream.of("", "_list", "_map")
+            .flatMap(form -> Stream.of(
+                            "bool",
+                            "int64",
+                            "double",
+                            "decimal",
+                            "string",
+                            "bytes",
+                            "timestamp",
+                            "object",
+                            "nested",
+                            "mixed")
+                    .map(item -> item + form))
+            .toList();
+
+    private static final int BLOCK = 32;
+    private static final int BLOCKS = (ProtoNames.GREATEST_NUMBER - LEAST_NUMBER + 1) / BLOCK;
     private static final int LONGEST_NAME = 200;
 
     /** Each name given, as protoc compares them, with the next number to try after it. */
     private final Map<String, Integer> names = new HashMap<>();
 
     private final Set<String> jsonNames = new HashSet<>();
-    private final Set<Integer> numbers = new HashSet<>();
+    private final Set<Integer> blocks = new HashSet<>();
 
     /** Users' data is written with numbers made from this, so it must never change. */
     static long hash(String text) {
@@ -43,8 +66,12 @@ final class ExportedFields {
         }
     }
 
-    static int numberOf(String key, String shape) {
-        return LEAST_NUMBER + (int) Long.remainderUnsigned(hash(shape + " " + key), NUMBERS);
+    static int blockOf(String key) {
+        return (int) Long.remainderUnsigned(hash(key), BLOCKS);
+    }
+
+    static int number(int block, String shape) {
+        return LEAST_NUMBER + block * BLOCK + Objects.checkIndex(SHAPES.indexOf(shape), BLOCK);
     }
 
     /** Spells a key with the characters of a name. */
@@ -62,13 +89,13 @@ final class ExportedFields {
         return bare.isEmpty() ? "field" : Character.isDigit(bare.charAt(0)) ? "field_" + name : name.toString();
     }
 
-    /** Returns the wanted number if it is free, else the next that is. */
-    int claimNumber(int wanted) {
-        int number = wanted;
-        while (!numbers.add(number)) {
-            number = number == ProtoNames.GREATEST_NUMBER ? LEAST_NUMBER : number + 1;
+    /** Returns the wanted block if it is free, else the next that is. */
+    int claimBlock(int wanted) {
+        int block = wanted;
+        while (!blocks.add(block)) {
+            block = (block + 1) % BLOCKS;
         }
-        return number;
+        return block;
     }
 
     /** Returns the wanted name if it is free, else that name with the least free number from 2. */

@@ -122,17 +122,17 @@ final class ExportedMessages {
     }
 
     private void write(StringBuilder message, ExportedFields fields, String key, List<Shape> shapes, Place place) {
+        int hashed = ExportedFields.blockOf(key);
+        int block = fields.claimBlock(hashed);
+        if (block != hashed) {
+            warn(place, "shares its hash with an earlier key, so its number depends on which was seen first");
+        }
         List<String> names = new ArrayList<>();
         for (Shape shape : shapes) {
             String wanted = ExportedFields.spell(key) + (shapes.size() == 1 ? "" : "_" + shape.name());
             String name = fields.claimName(wanted, shape.name().endsWith(MAP));
             names.add(name);
-            int hashed = ExportedFields.numberOf(key, shape.name());
-            int number = fields.claimNumber(hashed);
-            if (number != hashed) {
-                warn(place, "shares its hash with an earlier field, so its number depends on which was seen first");
-            }
-            message.append("  " + shape.type() + " " + name + " = " + number);
+            message.append("  " + shape.type() + " " + name + " = " + ExportedFields.number(block, shape.name()));
             if (shapes.size() == 1 && !ProtoNames.json(name).equals(key)) {
                 if (fields.claimJsonName(key)) {
                     message.append(" [json_name = ")

@@ -46,24 +46,24 @@ class ProtobufExportTest {
                 import "google/protobuf/struct.proto";
 
                 message Order {
-                  optional int64 id_int64 = 456668575;
-                  optional double id_double = 186360045;
-                  optional string user_name = 465016943 [json_name = "user-name"];
+                  optional int64 id_int64 = 273134049;
+                  optional double id_double = 273134050;
+                  optional string user_name = 2834820 [json_name = "user-name"];
                   // Where it
                   // happened
-                  optional At_2bcba61149db at = 367801711;
-                  repeated int64 xs_int64_list = 53322177;
-                  repeated string xs_string_list = 58663152;
-                  repeated .google.protobuf.Value xs_mixed_list = 225934341;
-                  repeated GridValues_79a775fe29a3 grid = 93605521;
+                  optional At_2bcba61149db at = 388227431;
+                  repeated int64 xs_int64_list = 9369675;
+                  repeated string xs_string_list = 9369678;
+                  repeated .google.protobuf.Value xs_mixed_list = 9369683;
+                  repeated GridValues_79a775fe29a3 grid = 122784082;
                 }
 
                 message At_2bcba61149db {
-                  optional bool ok = 2092489;
+                  optional bool ok = 38043744;
                 }
 
                 message GridValues_79a775fe29a3 {
-                  repeated double values = 158020593;
+                  repeated double values = 301872908;
                 }
                 """);
         assertThat(export.warnings())
@@ -78,17 +78,19 @@ class ProtobufExportTest {
     }
 
     @Test
-    void ofTwoKeysWithOneHashTheEarlierKeepsItsNumber() {
-        Map<Integer, String> byNumber = new HashMap<>();
+    void twoKeysWithOneHashKeepTheirNumbersAsTheSchemaGrows() {
+        Map<Integer, String> byBlock = new HashMap<>();
         String later = IntStream.iterate(0, i -> i + 1)
                 .mapToObj(i -> "k" + i)
-                .filter(key -> byNumber.putIfAbsent(ExportedFields.numberOf(key, "int64"), key) != null)
+                .filter(key -> byBlock.putIfAbsent(ExportedFields.blockOf(key), key) != null)
                 .findFirst()
                 .orElseThrow();
-        String first = "{\"" + byNumber.get(ExportedFields.numberOf(later, "int64")) + "\":1}";
-        Schema both = infer(first, "{\"" + later + "\":1}");
+        String earlier = "{\"" + byBlock.get(ExportedFields.blockOf(later)) + "\":%s}";
+        String second = "{\"" + later + "\":1}";
+        Schema both = infer(earlier.formatted("null"), second, earlier.formatted("1"));
 
-        assertThat(fields(parse(both))).hasSize(2).containsAllEntriesOf(fields(parse(infer(first))));
+        assertThat(number(both, later)).isEqualTo(number(infer(earlier.formatted("null"), second), later));
+        assertThat(fields(parse(both))).hasSize(2).containsAllEntriesOf(fields(parse(infer(earlier.formatted("1")))));
         assertThat(ProtobufExport.export(both, Settings.defaults()).warnings())
                 .extracting(Warning::path)
                 .containsExactly(SchemaPath.root().field(later));
@@ -190,6 +192,15 @@ class ProtobufExportTest {
                             fields.put(message.getName() + " " + field.getNumber(), DescriptorNames.declared(field)));
         }
         return fields;
+    }
+
+    private static int number(Schema schema, String field) {
+        return parse(schema)
+                .descriptor()
+                .getMessageTypes()
+                .get(0)
+                .findFieldByName(field)
+                .getNumber();
     }
 
     private static ProtobufDocument parse(Schema schema) {
