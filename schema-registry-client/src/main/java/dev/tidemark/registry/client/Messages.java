@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the registry protocol's JSON. Unknown members are ignored, as each registry adds its own. */
@@ -118,15 +117,6 @@ final class Messages {
             }
         });
         return texts;
-    }
-
-    static <T> List<T> list(JsonCursor json, Function<JsonCursor, T> item) {
-        json.expectArray();
-        List<T> items = new ArrayList<>();
-        while (json.nextItem()) {
-            items.add(item.apply(json));
-        }
-        return items;
     }
 
     /** Reads an error response. A body that is not JSON, such as a proxy's error page, gives code 0 and no message. */

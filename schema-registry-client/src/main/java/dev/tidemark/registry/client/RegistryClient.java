@@ -200,12 +200,11 @@ public final class RegistryClient {
 
     /** Reads all pages of a list. */
     public <T> List<T> list(String path, Function<JsonCursor, T> item) {
-        List<T> page = transport.get(path, json -> Messages.list(json, item));
+        List<T> page = transport.get(path, json -> json.list(item));
         Set<T> items = new LinkedHashSet<>();
         while (items.addAll(page) && page.size() >= SHORTEST_PAGE) {
             page = transport.get(
-                    path + (path.contains("?") ? "&" : "?") + "offset=" + items.size(),
-                    json -> Messages.list(json, item));
+                    path + (path.contains("?") ? "&" : "?") + "offset=" + items.size(), json -> json.list(item));
         }
         return List.copyOf(items);
     }
