@@ -464,4 +464,13 @@ class EvolutionTest {
         assertThat(lake.warnings).noneMatch(warning -> warning.contains("is taken"));
         lake.assertHoldsInput();
     }
+
+    @Test
+    void aColumnOfAnotherTypeCannotServeForWhatIsRescued() throws IOException {
+        lake.land("{\"a\":1}");
+        lake.table().updateSchema().renameColumn("_rescued", "old").commit();
+        lake.table().updateSchema().addColumn("_rescued", Types.LongType.get()).commit();
+
+        assertThatThrownBy(() -> lake.land("{\"a\":2}")).hasMessageContaining("is in the way of the optional string");
+    }
 }
