@@ -39,6 +39,7 @@ type Incident = {
   incident: number;
   state: string;
   mutedUntil?: string;
+  backSince?: string;
   raised: Alert;
   cleared?: Alert;
   mutes: Mute[];

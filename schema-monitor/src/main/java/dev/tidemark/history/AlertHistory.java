@@ -118,6 +118,7 @@ public final class AlertHistory {
                 cleared,
                 log.mutes().stream()
                         .filter(mute -> mute.incident() == raised.incident())
-                        .toList());
+                        .toList(),
+                log.backSince().get(raised.incident()));
     }
 }

@@ -3,6 +3,9 @@ package dev.tidemark.history;
 import dev.tidemark.alert.Alert;
 import dev.tidemark.json.AlertJson;
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.schema.Change;
+import dev.tidemark.schema.ChangeKind;
+import dev.tidemark.schema.Severity;
 import dev.tidemark.status.Mute;
 import dev.tidemark.text.Timestamps;
 import java.time.Instant;
@@ -17,8 +20,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cleared null while it is open
  * @param mutes those that the store remembers, oldest first
+ * @param backSince when its cause came back, if it has and a mute is holding back the new alert
  */
-public record Incident(Alert raised, @Nullable Alert cleared, List<Mute> mutes) {
+public record Incident(
+        Alert raised,
+        @Nullable Alert cleared,
+        List<Mute> mutes,
+        @Nullable Instant backSince) {
     /** Orders incidents for whoever is on call: the muted last, and otherwise the most severe and then the latest first. */
     public static Comparator<Incident> worstFirst(Instant now) {
         return Comparator.comparing((Incident incident) -> incident.mute(now).isEmpty())
@@ -48,6 +56,31 @@ public record Incident(Alert raised, @Nullable Alert cleared, List<Mute> mutes) 
                 && Objects.equals(raised.producer(), other.raised.producer());
     }
 
+    /**
+     * Returns whether a change is of the sort that this incident makes, or a revert at its path. The time of a version
+     * cannot tell that alone: when a backlog is read, every version is later than every incident's start.
+     */
+    boolean accountsFor(Change change) {
+        if (change.path().equals(raised.to())) {
+            return change.kind() == ChangeKind.FIELD_ADDED || change.kind() == ChangeKind.REVERTED;
+        }
+        if (!change.path().equals(raised.path())) {
+            return false;
+        }
+        if (change.kind() == ChangeKind.REVERTED
+                || (change.witness() != null && change.witness().equals(raised.witness()))) {
+            return true;
+        }
+        return switch (raised.kind()) {
+            case FIELD_ABSENT, LIKELY_RENAME -> change.kind() == ChangeKind.BECAME_OPTIONAL;
+            case NULL_JUMP -> change.kind() == ChangeKind.BECAME_NULLABLE;
+            case LIMIT_REACHED -> change.kind() == ChangeKind.BECAME_MAP;
+            case CONFLICT -> change.severity() == Severity.BREAKING;
+            case CONTRACT_VIOLATED -> change.severity() != Severity.INFO;
+            default -> false;
+        };
+    }
+
     public JsonObject toJson(Instant now) {
         return new JsonObject()
                 .text("topic", raised.topic())
@@ -56,6 +89,7 @@ public record Incident(Alert raised, @Nullable Alert cleared, List<Mute> mutes) 
                 .text(
                         "mutedUntil",
                         mute(now).map(mute -> Timestamps.format(mute.until())).orElse(null))
+                .text("backSince", backSince == null ? null : Timestamps.format(backSince))
                 .put("raised", AlertJson.write(raised))
                 .put("cleared", cleared == null ? null : AlertJson.write(cleared))
                 .array("mutes", mutes, Mute::toJson);

@@ -18,13 +18,11 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /** What a store holds about a topic besides its versions: counts, pending changes and the records behind changes. */
 public final class TopicHistory {
@@ -95,32 +93,32 @@ public final class TopicHistory {
                 : SchemaFact.of(change);
     }
 
-    /** Returns those of the last hundred versions that changed one of some paths, oldest first. */
-    public List<SchemaVersion> versionsAt(Collection<SchemaPath> paths) {
+    /** Returns those of the last hundred versions that changed a path, oldest first. */
+    public List<SchemaVersion> versionsAt(SchemaPath path) {
+        return versionsWith(change -> change.path().equals(path));
+    }
+
+    private List<SchemaVersion> versionsWith(Predicate<Change> change) {
         return store
                 .versions(current.topic())
                 .subList(Math.max(0, current.number() - MOST_SEARCHED), current.number())
                 .stream()
-                .filter(version -> version.changes().stream().anyMatch(change -> paths.contains(change.path())))
+                .filter(version -> version.changes().stream().anyMatch(change))
                 .toList();
     }
 
-    /** Returns the versions that changed an incident's paths since it began, oldest first. */
+    /** Returns the versions that an incident has caused, and the reverts at its paths since it began, oldest first. */
     public List<SchemaVersion> versionsOf(Incident incident) {
         Instant from = incident.since().minus(CLOCK_SKEW);
-        return versionsAt(Stream.of(incident.raised().path(), incident.raised().to())
-                        .filter(Objects::nonNull)
-                        .toList())
-                .stream()
+        return versionsWith(incident::accountsFor).stream()
                 .filter(version -> !version.time().isBefore(from))
                 .toList();
     }
 
-    /** Returns the version from before an incident changed the schema, unless there has been a revert since. */
+    /** Returns the version from before an incident changed the schema, if it has done so since the last revert. */
     public OptionalInt versionBefore(Incident incident) {
         return versionsOf(incident).stream()
-                .limit(1)
-                .flatMap(first -> store.version(current.topic(), first.number() - 1).stream())
+                .flatMap(version -> store.version(current.topic(), version.number() - 1).stream())
                 .filter(before -> before.epoch() == current.epoch())
                 .mapToInt(SchemaVersion::number)
                 .findFirst();

@@ -15,7 +15,7 @@ import java.util.Map;
  * @param name empty for the records that name no producer, or one past {@code limit.producers}
  * @param lastSeen the time of its latest record, to ten seconds
  * @param hourly its mean number of records an hour in its last day, or NaN before its first whole hour
- * @param paths what its last thousand or two records held
+ * @param paths what its last few thousand records held, or at a path with an incident, those since it began
  * @param schemas the registered schemas that it has written with, the latest first; none if the topic has never had any
  */
 public record ProducerSummary(

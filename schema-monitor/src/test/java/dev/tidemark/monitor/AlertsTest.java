@@ -10,6 +10,7 @@ import dev.tidemark.counts.Source;
 import dev.tidemark.history.AlertHistory;
 import dev.tidemark.history.Incident;
 import dev.tidemark.history.TopicActivity;
+import dev.tidemark.history.TopicHistory;
 import dev.tidemark.monitor.internal.state.AlertLog;
 import dev.tidemark.profile.MessageReader;
 import dev.tidemark.profile.Profiler;
@@ -34,6 +35,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
@@ -337,6 +339,57 @@ class AlertsTest extends MonitorFixture {
         stream(monitor(), 100, i -> "{'id':null,'price':2}");
         assertThat(alerts.get(2).incident()).isEqualTo(4);
         assertThat(alerts.get(2).link()).isEqualTo("http://page/#/incident/t/4");
+    }
+
+    @Test
+    void aMutedIncidentShowsWhileItsCauseIsBack() {
+        SchemaMonitor monitor = monitor();
+        muteAndClear(monitor);
+        assertThat(incident(1).backSince()).isNull();
+        stream(monitor, 3000, i -> BARE);
+        assertThat(incident(1).backSince()).isEqualTo(clock.instant());
+        stream(monitor, 1000, i -> WHOLE);
+        assertThat(incident(1).backSince()).isNull();
+    }
+
+    private Incident incident(int number) {
+        return AlertHistory.read(store, "t").incident(number).orElseThrow();
+    }
+
+    private OptionalInt versionBefore(int incident) {
+        return new TopicHistory(store, store.current("t").orElseThrow()).versionBefore(incident(incident));
+    }
+
+    @Test
+    void anIncidentOffersToRevertItsOwnChangeAndNoEarlierOneAtItsPath() {
+        SchemaMonitor monitor = monitor();
+        stream(monitor, 50, i -> BARE);
+        stream(monitor, 50, i -> WHOLE);
+        stream(monitor, 1000, i -> "{'id':1,'price':2.5}");
+        stream(monitor, 300, i -> "{'id':1,'price':'2.5'}");
+        assertThat(told()).containsExactly("raised CONFLICT $.price");
+        assertThat(versionBefore(1)).hasValue(3);
+
+        onCall().revert("t", 3);
+        assertThat(versionBefore(1)).isEmpty();
+        advance(60);
+        stream(monitor, 300, i -> "{'id':1,'price':'2.5'}");
+        assertThat(versionBefore(1)).hasValue(5);
+    }
+
+    @Test
+    void whatAProducerSendsAgreesWithItsIncidents() {
+        SchemaMonitor monitor = monitor();
+        stream(monitor, 1500, i -> "{'id':1,'price':2,'note':'a','tag':" + (i % 2 == 0 ? "true}" : "null}"));
+        stream(monitor, 300, i -> "{'id':'1','note':null,'tag':" + (i % 2 == 0 ? "true}" : "null}"));
+        assertThat(alerts).hasSize(3);
+        assertThat(TopicActivity.read(store, "t").producers().get(0).paths())
+                .map(at -> at.path() + " " + at.presence() + " " + at.kinds())
+                .containsExactly(
+                        "$.id 1.0 {string=1.0}",
+                        "$.price 0.0 {number=1.0}",
+                        "$.note 1.0 {null=1.0}",
+                        "$.tag 1.0 {null=0.5, boolean=0.5}");
     }
 
     @Test

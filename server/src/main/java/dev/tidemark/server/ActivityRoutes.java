@@ -27,7 +27,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** What a topic is like now: its rate, its producers, its fields over time, and the tables that it lands in. */
 record ActivityRoutes(SchemaStore store, Settings settings) implements RouteGroup {
@@ -98,7 +97,7 @@ record ActivityRoutes(SchemaStore store, Settings settings) implements RouteGrou
                                                 .findFirst()
                                                 .map(ProducerSummary.PathSummary::toJson)
                                                 .orElse(null)))
-                .array("versions", history.versionsAt(Set.of(path)), version -> VersionEvent.withoutSchema(version, 0))
+                .array("versions", history.versionsAt(path), version -> VersionEvent.withoutSchema(version, 0))
                 .array(
                         "incidents",
                         AlertHistory.read(store, topic).before(Integer.MAX_VALUE, MOST_SEARCHED).stream()

@@ -135,12 +135,12 @@ class OnCallPageTest {
         browser.awaitCount(".column:first-child:not(.marked) .kind-number, .column:first-child .kind-string", 1);
         browser.awaitCount(".column.breaking:last-child .kind-string", 1);
         browser.awaitCount(".column[data-version=v3]", 1);
-        browser.awaitText(".senders li:first-child", "ios", "number 88.9%", "string 11.1%");
+        browser.awaitText(".senders li:first-child", "ios", "string 100%");
         browser.awaitText(".senders li:last-child", "web", "number 100%");
 
         browser.awaitTexts(".dimmed .text", "coupon");
         browser.click("[role=treeitem]", "coupon");
-        browser.awaitText(".panel", "It has stopped", "missing 16.7%");
+        browser.awaitText(".panel", "It has stopped", "missing 100%");
         browser.click("[role=treeitem]", "note");
         browser.awaitCount(".column.warning:last-child .kind-null", 1);
     }
@@ -193,6 +193,7 @@ class OnCallPageTest {
         browser.awaitText(".timeline", "Unmuted by ann");
 
         browser.click("button", "Revert to version 2");
+        browser.awaitTexts("dialog :focus", "Cancel");
         browser.awaitText("dialog", "This undoes 1 change", "$.amount integer → string", "offset 3201");
         confirm("Revert");
         browser.awaitText(".timeline", "Version 4, a revert by ann");

@@ -21,6 +21,11 @@ export function obstacle({ name, mayWrite }) {
   return !topicRoute(name) && "A topic of this name can be changed only with the tidemark command.";
 }
 
+/**
+ * With `mustBeRead`, the focus starts on Cancel, so that a second press of Enter does nothing.
+ * @typedef {{title: string, body: Content, verb: string, mustBeRead?: boolean, act: () => Promise<unknown>}} Question
+ */
+
 /** @param {Entry} entry @param {string} method @param {string} path @param {object} body */
 function call(entry, method, path, body = {}) {
   return send(method, `${topicRoute(entry.name)}/${path}`, {}, JSON.stringify(body));
@@ -29,7 +34,7 @@ function call(entry, method, path, body = {}) {
 /**
  * Returns a button that asks before it acts, and then has the view drawn anew.
  * @param {Entry} entry @param {string} id @param {string} text
- * @param {() => {title: string, body: Content, verb: string, act: () => Promise<unknown>}} question
+ * @param {() => Question} question
  */
 function action(entry, id, text, question) {
   const why = obstacle(entry);
@@ -37,8 +42,8 @@ function action(entry, id, text, question) {
   return opener;
 }
 
-/** @param {HTMLElement} opener @param {{title: string, body: Content, verb: string, act: () => Promise<unknown>}} question */
-function ask(opener, { title, body, verb, act }) {
+/** @param {HTMLElement} opener @param {Question} question */
+function ask(opener, { title, body, verb, mustBeRead, act }) {
   const problem = div("problem");
   const form = el(
     "form",
@@ -49,7 +54,7 @@ function ask(opener, { title, body, verb, act }) {
     div(
       "line",
       el("button", { class: "primary" }, verb),
-      button("Cancel", () => dialog.close()),
+      button("Cancel", () => dialog.close(), { autofocus: mustBeRead }),
     ),
   );
   const dialog = el("dialog", { "aria-labelledby": "question" }, form);
@@ -156,6 +161,7 @@ export function revertButton(entry, to) {
         ),
       ],
       verb: "Revert",
+      mustBeRead: true,
       act: () => call(entry, "POST", "revert", { to, from }),
     };
   });

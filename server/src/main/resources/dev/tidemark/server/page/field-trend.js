@@ -7,7 +7,7 @@ import { kindName, shareBar } from "./shares.js";
 import { ago, count, percent } from "./words.js";
 
 const MOST_MARKS = 4;
-export const BY_PRODUCER = "In each producer's last thousand or two records";
+export const BY_PRODUCER = "In each producer's last few thousand records, or since its incident began";
 
 /** @param {Record<string, number>} kinds @param {number} whole */
 function inWords(kinds, whole) {
@@ -70,7 +70,7 @@ export function producerName({ producer }) {
 export function byProducer({ producers }, blamed) {
   const items = producers.map((producer) => {
     const { presence = 0, kinds = {} } = producer.holds ?? {};
-    const shares = Object.entries(kinds).map(
+    const shares = Object.entries(presence > 0 ? kinds : {}).map(
       ([kind, share]) => /** @type {[string, number]} */ ([kind, share * presence]),
     );
     return el(

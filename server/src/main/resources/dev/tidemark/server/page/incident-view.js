@@ -105,6 +105,12 @@ function witness({ witness: first, topic, incident }) {
           { class: "muted" },
           "The store keeps no record. To fetch this one: ",
           code(`tidemark blame ${forShell(topic)} --incident ${incident} --fetch`),
+          ", with the watch's ",
+          code("--config"),
+          ", or its ",
+          code("--store"),
+          first.line === undefined && [" and ", code("--bootstrap-servers")],
+          ".",
         ),
       ),
     )
@@ -112,7 +118,7 @@ function witness({ witness: first, topic, incident }) {
 }
 
 /** @param {Entry} entry @param {IncidentStory} incident */
-function history(entry, { raised, cleared, mutes, versions = [] }) {
+function history(entry, { raised, cleared, mutes, backSince, versions = [] }) {
   /** @type {(instant: string, tone: string, what: Content, more?: Content) => {instant: string, item: HTMLElement}} */
   const event = (instant, tone, what, more) => ({
     instant,
@@ -146,6 +152,7 @@ function history(entry, { raised, cleared, mutes, versions = [] }) {
         ? event(instant, "plain", `Muted by ${author}`, div("muted", "until ", time(until)))
         : event(instant, "plain", `Unmuted by ${author}`),
     ),
+    backSince && event(backSince, raised.severity, "Came back", div("muted", "The alert waits for the mute's end.")),
     cleared &&
       (cleared.author
         ? event(cleared.time, "plain", `Dismissed by ${cleared.author}`)

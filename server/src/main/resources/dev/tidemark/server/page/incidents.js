@@ -14,9 +14,10 @@ export function incidentTitle({ raised }) {
 }
 
 /** @param {Incident} incident */
-export function incidentBadges({ raised, state, mutedUntil }) {
+export function incidentBadges({ raised, state, mutedUntil, backSince }) {
   return [
     state === "open" ? badge(raised.severity, raised.severity) : badge("plain", state),
+    backSince && badge(raised.severity, ["back since ", time(backSince)]),
     mutedUntil && badge("plain", ["muted until ", time(mutedUntil)]),
   ];
 }

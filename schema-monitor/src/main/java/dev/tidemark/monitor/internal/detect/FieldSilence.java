@@ -128,6 +128,11 @@ final class FieldSilence {
         return quietSince >= 0;
     }
 
+    /** Returns the field's presence since it fell quiet, or if it is not quiet the given one. */
+    double presenceWhileQuietOr(long trials, double otherwise) {
+        return isQuiet() ? (double) stragglers / (double) Math.max(1, trials - quietSince) : otherwise;
+    }
+
     Proportion usual() {
         return usual.total();
     }

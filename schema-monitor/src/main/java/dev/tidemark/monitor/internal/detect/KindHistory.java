@@ -4,7 +4,9 @@ import dev.tidemark.counts.PathStats;
 import dev.tidemark.monitor.internal.pack.PackedValues;
 import dev.tidemark.schema.Kind;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -14,6 +16,9 @@ final class KindHistory {
     static final List<String> NAMES = List.of("null", "boolean", "number", "string", "array", "object");
     private static final int LEARNED_FROM = 20;
     private static final double USUAL_SHARE = 0.05;
+
+    /** Shares are rounded, so that the only kind has exactly 1. */
+    private static final double PRECISION = 1e9;
 
     /** How often each kind has come lately. */
     final long[] recent = new long[NAMES.size()];
@@ -49,7 +54,37 @@ final class KindHistory {
     }
 
     boolean isStrange(Kind kind) {
-        return usual != 0 && kind != Kind.NULL && (usual & 1 << indexOf(kind)) == 0;
+        return usual != 0 && kind != Kind.NULL && !isUsual(indexOf(kind));
+    }
+
+    private boolean isUsual(int index) {
+        return (usual & 1 << index) != 0;
+    }
+
+    /**
+     * Returns each kind's share of the recent values. During an incident its own rate counts, since the thousands of
+     * values before it would hide that a slow producer now sends nothing else.
+     */
+    Map<String, Double> shares(RateJump nulls) {
+        double all = (double) Arrays.stream(recent).sum();
+        double others = all - (double) recent[0];
+        double strange = (double) IntStream.range(1, recent.length)
+                .filter(i -> !isUsual(i))
+                .mapToLong(i -> recent[i])
+                .sum();
+        double ofNull = others == 0 ? 1 : nulls.rateInIncidentOr((double) recent[0] / all);
+        double ofStrange =
+                strange == 0 || strange == others ? strange / others : strangers.rateInIncidentOr(strange / others);
+        Map<String, Double> shares = new LinkedHashMap<>();
+        for (int i = 0; i < recent.length; i++) {
+            double ofOthers =
+                    (double) recent[i] * (isUsual(i) ? (1 - ofStrange) / (others - strange) : ofStrange / strange);
+            double share = i == 0 ? ofNull : recent[i] == 0 ? 0 : (1 - ofNull) * ofOthers;
+            if (share > 0) {
+                shares.put(NAMES.get(i), Math.round(share * PRECISION) / PRECISION);
+            }
+        }
+        return shares;
     }
 
     /** Takes the kinds of the recent values for usual, beside those whose bits are given. */
@@ -80,7 +115,7 @@ final class KindHistory {
 
     String usualNames() {
         return IntStream.range(0, NAMES.size())
-                .filter(i -> (usual & 1 << i) != 0)
+                .filter(this::isUsual)
                 .mapToObj(NAMES::get)
                 .collect(Collectors.joining(" or "));
     }

@@ -11,13 +11,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 
 /** Describes a topic's producers from what the detectors remember. */
 final class ProducerSummaries {
@@ -69,13 +66,13 @@ final class ProducerSummaries {
         if (at.parent == null || values == 0) {
             return Optional.empty();
         }
-        Map<String, Double> kinds = new LinkedHashMap<>();
-        IntStream.range(0, counts.length)
-                .filter(i -> counts[i] > 0)
-                .forEach(i -> kinds.put(KindHistory.NAMES.get(i), (double) counts[i] / values));
-        double objects = (double) at.parent.kinds.recent[counts.length - 1];
-        return Optional.of(new ProducerSummary.PathSummary(
-                at.path, at.path.step() == SchemaPath.Step.FIELD ? Math.min(1, values / objects) : 1, kinds));
+        double presence = 1;
+        if (at.path.step() == SchemaPath.Step.FIELD) {
+            double lately = Math.min(1, values / (double) at.parent.kinds.recent[counts.length - 1]);
+            presence = at.presence.presenceWhileQuietOr(
+                    at.parent.objects, at.missing.isHigh() ? 1 - at.missing.rateInIncidentOr(1 - lately) : lately);
+        }
+        return Optional.of(new ProducerSummary.PathSummary(at.path, presence, at.kinds.shares(at.nulls)));
     }
 
     /** Returns the string fields, outside arrays and maps, that have a telling name and few values. */

@@ -176,6 +176,11 @@ final class RateJump {
         return run;
     }
 
+    /** Returns the rate since an incident began, or without one the given rate. */
+    double rateInIncidentOr(double otherwise) {
+        return high && isSuspect() ? run.plus(calm).rate() : otherwise;
+    }
+
     void write(PackedValues out) {
         out.put((high ? HIGH : 0) | (isSuspect() ? HAS_ONSET : 0), peak);
         run.write(out);

@@ -12,6 +12,8 @@ import dev.tidemark.store.StoreDamagedException;
 import dev.tidemark.text.JsonText;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,9 +31,16 @@ import java.util.function.Function;
  * @param lastSeen the time of the latest record of each producer, and under the empty name of the topic
  * @param latest the alerts that may have no document of their own yet
  * @param mutes the latest, and all that are in force, in the order they were made
+ * @param backSince for each incident whose mute is holding back an alert, when that began
  */
 public record AlertLog(
-        String topic, int last, List<Alert> open, Map<String, Instant> lastSeen, List<Alert> latest, List<Mute> mutes) {
+        String topic,
+        int last,
+        List<Alert> open,
+        Map<String, Instant> lastSeen,
+        List<Alert> latest,
+        List<Mute> mutes,
+        Map<Integer, Instant> backSince) {
     public static final int FORMAT = 3;
 
     private static final String PREFIX = "alerts/";
@@ -60,7 +69,7 @@ public record AlertLog(
 
     public static AlertLog of(String topic, Optional<Document> stored) {
         return stored.map(document -> decode(topic, document, json -> decode(topic, json)))
-                .orElseGet(() -> new AlertLog(topic, 0, List.of(), Map.of(), List.of(), List.of()));
+                .orElseGet(() -> new AlertLog(topic, 0, List.of(), Map.of(), List.of(), List.of(), Map.of()));
     }
 
     /** Reads any part of a topic's document. */
@@ -78,8 +87,19 @@ public record AlertLog(
                 .ifPresent(times ->
                         times.forEachMember((name, time) -> lastSeen.put(name, Instant.ofEpochMilli(time.number()))));
         List<Mute> mutes = new ArrayList<>();
-        json.find("mutes").ifPresent(all -> all.forEachElement(mute -> mutes.add(Mute.fromJson(mute))));
-        return new AlertLog(topic, (int) json.get("last").number(), open, lastSeen, latest, mutes);
+        Map<Integer, Instant> backSince = new HashMap<>();
+        List<JsonValue> held = json.find("held").map(JsonValue::elements).orElse(List.of());
+        for (JsonValue stored : json.find("mutes").map(JsonValue::elements).orElse(List.of())) {
+            Mute mute = Mute.fromJson(stored);
+            mutes.add(mute);
+            held.stream()
+                    .filter(incident -> !Collections.disjoint(
+                            incident.get("keys").texts(), stored.get("keys").texts()))
+                    .findFirst()
+                    .map(incident -> AlertJson.read(incident.get("alert")).since())
+                    .ifPresent(since -> backSince.put(mute.incident(), since));
+        }
+        return new AlertLog(topic, (int) json.get("last").number(), open, lastSeen, latest, mutes, backSince);
     }
 
     /** Gives an alert its own document, unless it has one. */
