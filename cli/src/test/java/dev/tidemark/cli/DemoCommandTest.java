@@ -2,10 +2,15 @@ package dev.tidemark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import dev.tidemark.history.AlertHistory;
+import dev.tidemark.settings.Settings;
+import dev.tidemark.store.SchemaStore;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,6 +39,12 @@ class DemoCommandTest {
                 assertThat(topics).asString(UTF_8).contains("orders", "payments", "shipments", "stock", "searches");
             }
             assertThat(Run.of("producers", "orders", "--store", store).result()).contains("android", "ios", "web");
+            try (SchemaStore played = SchemaStore.open(Settings.defaults().with("store.file.dir", store.toString()))) {
+                AlertHistory shipments = AlertHistory.read(played, "shipments");
+                assertThat(shipments.open().get(0).since())
+                        .as("a silence begins with the last record")
+                        .isCloseTo(shipments.lastSeen().get(""), within(20, ChronoUnit.SECONDS));
+            }
             Run stopped = demo.terminate();
 
             assertThat(stopped.result().lines().filter(line -> line.startsWith("  ")))

@@ -156,7 +156,11 @@ final class TrafficDetector {
         boolean due = watermark == 0
                 ? startOf(cells, target) >= 0 && (!byReadTime || target > backlog.steadySince())
                 : !cells.isEmpty() && target >= watermark + Traffic.SLOT;
-        return due || silences.silence(senders.stream, idleFrom(), idleUntil(backlog), true) > 0;
+        return due || hasFallenSilent(backlog);
+    }
+
+    private boolean hasFallenSilent(Backlog backlog) {
+        return silences.silence(senders.stream, idleFrom(), idleUntil(backlog), true) > 0;
     }
 
     /** Judges all that the backlog shows to be complete. */
@@ -165,6 +169,10 @@ final class TrafficDetector {
             skipTo(backlog.steadySince());
         }
         advance(target(backlog));
+        if (hasFallenSilent(backlog)) {
+            // The watermark stays a few records behind the latest, but a silence begins only after those.
+            advance(Math.min(senders.stream.lastSeen, lastArrival) - lateness);
+        }
         silences.judge(senders.stream, idleFrom(), idleUntil(backlog), true);
     }
 
