@@ -1,13 +1,13 @@
 package dev.tidemark.kafka;
 
 import dev.tidemark.config.KafkaSettings;
-import dev.tidemark.config.Suggestions;
 import dev.tidemark.monitor.PublisherInstance;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.text.JsonText;
+import dev.tidemark.text.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

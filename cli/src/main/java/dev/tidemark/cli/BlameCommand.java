@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.alert.Alert;
 import dev.tidemark.config.KafkaSettings;
-import dev.tidemark.config.Suggestions;
 import dev.tidemark.history.AlertHistory;
 import dev.tidemark.history.Arrival;
 import dev.tidemark.history.Blame;
@@ -21,6 +20,7 @@ import dev.tidemark.status.PendingChange;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
+import dev.tidemark.text.Suggestions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

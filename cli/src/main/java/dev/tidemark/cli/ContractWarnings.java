@@ -1,10 +1,10 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.config.Suggestions;
 import dev.tidemark.contract.Contracts;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.text.JsonText;
+import dev.tidemark.text.Suggestions;
 import java.util.List;
 
 /** Warns where the contracts of {@code watch} check less than the user may expect. */

@@ -1,9 +1,9 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.config.Suggestions;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
+import dev.tidemark.text.Suggestions;
 import java.util.List;
 import java.util.Optional;
 

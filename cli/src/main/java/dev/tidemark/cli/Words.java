@@ -1,6 +1,6 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.text.Timestamps;
+import dev.tidemark.json.Timestamps;
 import java.time.Instant;
 
 /** Numbers and times as the command line prints them, the same in every locale. */

@@ -213,7 +213,7 @@ class SchemaTopicsTest {
             assertThat(run.err())
                     .contains(
                             "1 record, 2 rejected",
-                            "which take --registry URL",
+                            "which infer, watch and land read with --registry URL",
                             "give infer, watch or land --registry URL");
             assertThat(run.result()
                             .lines()

@@ -183,7 +183,7 @@ public final class MessageReader {
         if (buffer[start] != '{' && prefixed) {
             return new RejectionText.Verdict(
                     RejectReason.BINARY,
-                    "the message has a registry prefix, and seems to be Avro or Protobuf, which take --registry URL");
+                    "the message has a registry prefix, and seems to be Avro or Protobuf, which infer, watch and land read with --registry URL");
         }
         if (end < 0) {
             return RejectionText.of(router, buffer, start, ~end, length);

@@ -4,7 +4,6 @@ import dev.tidemark.alert.Alert;
 import dev.tidemark.alert.AlertKind;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.JsonText;
-import dev.tidemark.text.Timestamps;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;

@@ -5,7 +5,6 @@ import dev.tidemark.schema.Change;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
-import dev.tidemark.text.Timestamps;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.tidemark.config;
 import dev.tidemark.settings.Setting;
 import dev.tidemark.settings.SettingException;
 import dev.tidemark.settings.Settings;
+import dev.tidemark.text.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

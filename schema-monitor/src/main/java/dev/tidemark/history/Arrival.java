@@ -1,12 +1,12 @@
 package dev.tidemark.history;
 
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.json.WitnessJson;
 import dev.tidemark.monitor.internal.state.SchemaFact;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.schema.Witness;
-import dev.tidemark.text.Timestamps;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

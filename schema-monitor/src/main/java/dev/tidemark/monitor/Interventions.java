@@ -2,6 +2,7 @@ package dev.tidemark.monitor;
 
 import dev.tidemark.alert.Alert;
 import dev.tidemark.counts.Rules;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.monitor.internal.detect.AlertOptions;
 import dev.tidemark.monitor.internal.detect.Detectors;
 import dev.tidemark.monitor.internal.state.AlertLog;
@@ -19,7 +20,6 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreConflictException;
 import dev.tidemark.text.JsonText;
-import dev.tidemark.text.Timestamps;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,8 +2,8 @@ package dev.tidemark.status;
 
 import dev.tidemark.json.JsonObject;
 import dev.tidemark.json.JsonValue;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.store.Authorship;
-import dev.tidemark.text.Timestamps;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.tidemark.status;
 
 import dev.tidemark.json.JsonObject;
-import dev.tidemark.text.Timestamps;
+import dev.tidemark.json.Timestamps;
 import java.time.Instant;
 import java.util.Map;
 

@@ -1,8 +1,8 @@
 package dev.tidemark.registry;
 
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.store.Authorship;
-import dev.tidemark.text.Timestamps;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.tidemark.upcast;
 
 import dev.tidemark.bytes.JsonBytes;
-import dev.tidemark.config.Suggestions;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.JsonText;
+import dev.tidemark.text.Suggestions;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.tidemark.upcast;
 
-import dev.tidemark.config.Suggestions;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.JsonText;
+import dev.tidemark.text.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.json.JsonCursor;
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.NoteEdit;
 import dev.tidemark.note.TopicNotes;
@@ -19,7 +20,6 @@ import dev.tidemark.store.Authorship;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.text.Failures;
 import dev.tidemark.text.JsonText;
-import dev.tidemark.text.Timestamps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

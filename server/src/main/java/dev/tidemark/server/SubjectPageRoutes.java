@@ -6,6 +6,7 @@ import static dev.tidemark.server.PageRoutes.route;
 
 import dev.tidemark.json.ChangeJson;
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.registry.DeclaredSchema;
 import dev.tidemark.registry.RegistryChange;
 import dev.tidemark.registry.SchemaRegistry;
@@ -19,7 +20,6 @@ import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.store.Authorship;
 import dev.tidemark.text.Failures;
-import dev.tidemark.text.Timestamps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,7 @@ import static dev.tidemark.server.internal.Parameter.LIMIT;
 import static dev.tidemark.server.internal.Parameter.OFFSET;
 
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.json.VersionEvent;
 import dev.tidemark.server.internal.Answer;
 import dev.tidemark.server.internal.Call;
@@ -12,7 +13,6 @@ import dev.tidemark.server.internal.Route;
 import dev.tidemark.server.internal.RouteGroup;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
-import dev.tidemark.text.Timestamps;
 import java.util.List;
 
 /** The inferred schemas, under {@code /api/v1/topics}. */

@@ -1,12 +1,12 @@
 package dev.tidemark.server;
 
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.server.internal.Call;
 import dev.tidemark.server.internal.HttpError;
 import dev.tidemark.server.internal.Parameter;
 import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
-import dev.tidemark.text.Timestamps;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;

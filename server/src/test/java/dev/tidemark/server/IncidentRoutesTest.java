@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.history.TopicActivity;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.monitor.RunLoop;
 import dev.tidemark.monitor.SchemaMonitor;
 import dev.tidemark.profile.Profiler;
@@ -11,7 +12,6 @@ import dev.tidemark.schema.Schema;
 import dev.tidemark.status.RateSummary;
 import dev.tidemark.store.Document;
 import dev.tidemark.store.SchemaVersion;
-import dev.tidemark.text.Timestamps;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.alert.Alert;
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.schema.Severity;
 import dev.tidemark.text.JsonText;
-import dev.tidemark.text.Timestamps;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.tidemark.publish.basic;
 
 import dev.tidemark.alert.Alert;
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.schema.Change;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
-import dev.tidemark.text.Timestamps;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;

@@ -1,4 +1,4 @@
-package dev.tidemark.text;
+package dev.tidemark.json;
 
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;

@@ -1,6 +1,5 @@
-package dev.tidemark.config;
+package dev.tidemark.text;
 
-import dev.tidemark.text.JsonText;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
