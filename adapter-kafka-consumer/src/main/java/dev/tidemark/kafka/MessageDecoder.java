@@ -25,7 +25,7 @@ public interface MessageDecoder {
          *
          * @param end the messages before this offset exist already, so a schema that is unknown now is none of theirs
          * @return fails with Kafka's {@code RetriableException} if another try may succeed, and else with a {@link
-         *     SourceException}
+         *     dev.tidemark.monitor.SourceException}
          */
         CompletableFuture<Void> fetch(List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, long end);
     }
