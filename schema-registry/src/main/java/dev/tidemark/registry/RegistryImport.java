@@ -65,7 +65,8 @@ public final class RegistryImport {
      * only read. A schema that this registry cannot hold is skipped, and its id is given to no other.
      *
      * @param from {@code schema.registry.url}, and the other settings for reaching that registry
-     * @throws RegistryClientException before writing anything, if the source cannot be read
+     * @throws dev.tidemark.registry.client.RegistryClientException before writing anything, if the source cannot
+     *     be read
      * @throws RegistryException before writing anything, if the target is read-only or has given one of the source's ids
      *     or versions to another schema
      */

@@ -59,7 +59,7 @@ class LoadTest {
         assertThat(served.call("GET /health/live").status()).isEqualTo(200);
         served.call("POST /subjects/s/versions", body).is("{'id':1}");
         slow.get(0).getOutputStream().write(body.substring(1).getBytes(UTF_8));
-        assertThat(reply(slow.get(0))).contains(" 200 ").endsWith("{\"id\":1}");
+        assertThat(reply(slow.get(0))).contains(" 200 ", "{\"id\":1,");
     }
 
     @Test
