@@ -55,9 +55,11 @@ class ArchiveTest {
         Shell shell = new Shell(folder).with("JAVA_OPTS", "-Djava.io.tmpdir=" + folder);
         try (Started demo = shell.start(Release.launcher(), "demo", "--port", port)) {
             demo.awaitOutput("VALUE_SHIFT");
-            try (InputStream page = URI.create("http://" + Ports.LOOPBACK + ":" + port + "/")
+            URLConnection browser = URI.create("http://" + Ports.LOOPBACK + ":" + port + "/")
                     .toURL()
-                    .openStream()) {
+                    .openConnection();
+            browser.setRequestProperty("Accept", "text/html");
+            try (InputStream page = browser.getInputStream()) {
                 assertThat(page).asString(UTF_8).contains("<title>Tidemark");
             }
             assertThat(folder).isDirectoryContaining("glob:**/tidemark-demo-*");
