@@ -58,7 +58,7 @@ class ArchiveTest {
             URLConnection browser = URI.create("http://" + Ports.LOOPBACK + ":" + port + "/")
                     .toURL()
                     .openConnection();
-            browser.setRequestProperty("Accept", "text/html");
+            browser.setRequestProperty("Accept", "text/html,application/xhtml+xml");
             try (InputStream page = browser.getInputStream()) {
                 assertThat(page).asString(UTF_8).contains("<title>Tidemark");
             }
