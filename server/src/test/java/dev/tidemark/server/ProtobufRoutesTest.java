@@ -44,6 +44,20 @@ class ProtobufRoutesTest {
                 .isEqualTo(document.serialized());
     }
 
+    @Test
+    void aChainExcusesNothingSinceNoConsumerCouldApplyIt() {
+        SERVED.call("PUT /config/chained", "{'compatibility':'BACKWARD_TRANSITIVE'}");
+        register("chained", PROTO3 + "message M { int32 a = 1; optional int32 b = 2; }");
+        register("chained", PROTO3 + "message M { int32 a = 1; }");
+
+        Served.Reply chain = SERVED.call(
+                "POST /subjects/chained/chains",
+                "{'subject':'chained','steps':[{'from':1,'to':2,'ops':[{'op':'remove','path':'$.b'}]}]}");
+
+        assertThat(chain.json().at("/steps/0/status").asText()).isEqualTo("unverifiable");
+        register("chained", PROTO3 + "message M { int32 a = 1; string c = 2; }").fails(409);
+    }
+
     /** The first version has a field that the second has dropped. */
     @ParameterizedTest
     @CsvSource(textBlock = """
