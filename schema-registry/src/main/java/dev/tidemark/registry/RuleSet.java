@@ -72,6 +72,11 @@ public final class RuleSet {
         return json.text("enableAt", enableAt);
     }
 
+    /** Returns whether any rule is of a type, such as {@code ENCRYPT}. */
+    public boolean hasType(String type) {
+        return rules().stream().anyMatch(rule -> type.equals(rule.text("type")));
+    }
+
     List<DataRule> rules() {
         return LISTS.stream().flatMap(list -> rules(list).stream()).toList();
     }

@@ -15,6 +15,7 @@ import dev.tidemark.registry.Contexts;
 import dev.tidemark.registry.IdentifiedSchema;
 import dev.tidemark.registry.RegistryException;
 import dev.tidemark.registry.RegistryException.Reason;
+import dev.tidemark.registry.RuleSet;
 import dev.tidemark.registry.SchemaDefinition;
 import dev.tidemark.registry.SchemaRegistry;
 import dev.tidemark.registry.Scope;
@@ -28,6 +29,7 @@ import dev.tidemark.text.JsonText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -35,6 +37,7 @@ import java.util.stream.Stream;
 record SchemaRoutes(SchemaRegistry registry) implements RouteGroup {
     private static final Parameter LATEST_ONLY = Parameter.flag("latestOnly", "Only each subject's latest version.");
     private static final Parameter ALIASES = Parameter.flag("aliases", "Give each subject's aliases as well.");
+    private static final Parameter RULE_TYPE = Parameter.text("ruleType", "Only those with a rule of this type.");
     private static final Parameter SUBJECT = Parameter.text("subject", "Picks the context whose id it is.");
     private static final Parameter MAX_ID = Parameter.flag("fetchMaxId", "Give the context's highest id as well.");
 
@@ -69,7 +72,7 @@ record SchemaRoutes(SchemaRegistry registry) implements RouteGroup {
                         .answers("Names", call -> Answer.array(SchemaLanguages.all(), SchemaLanguage::schemaType)),
                 Route.of("GET /schemas", "List the versions of all subjects, with their schemas.")
                         .filtered()
-                        .query(PREFIX, DELETED, LATEST_ONLY, ALIASES, OFFSET, LIMIT)
+                        .query(PREFIX, DELETED, LATEST_ONLY, RULE_TYPE, ALIASES, OFFSET, LIMIT)
                         .answers("Versions", this::listVersions),
                 Route.of("GET /contexts", "List the contexts that have a subject, a config or a mode.")
                         .filtered()
@@ -125,6 +128,14 @@ record SchemaRoutes(SchemaRegistry registry) implements RouteGroup {
             Map<String, SubjectVersion> latest = new LinkedHashMap<>();
             versions.forEach(version -> latest.put(version.subject(), version));
             versions = List.copyOf(latest.values());
+        }
+        String ruleType = call.text(RULE_TYPE).orElse("");
+        if (!ruleType.isEmpty()) {
+            versions = versions.stream()
+                    .filter(version -> Objects.requireNonNullElse(
+                                    version.schema().ruleSet(), RuleSet.EMPTY)
+                            .hasType(ruleType))
+                    .toList();
         }
         List<String> names = call.flag(ALIASES) ? call.readable(request.configured(), name -> name) : List.of();
         Map<String, List<String>> aliases = names.stream()

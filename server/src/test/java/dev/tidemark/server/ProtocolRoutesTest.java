@@ -308,6 +308,11 @@ class ProtocolRoutesTest {
         JsonNode version = register("s", body);
         assertThat(version.get("metadata")).isEqualTo(json("{'properties':{'a':'default','b':'own','c':'override'}}"));
         assertThat(version.get("ruleSet").findValuesAsText("type")).containsExactly("CEL", "ENCRYPT");
+        assertThat(served.call("GET /schemas?ruleType=ENCRYPT&latestOnly=true")
+                        .json()
+                        .findValues("ruleSet"))
+                .containsExactly(version.get("ruleSet"));
+        served.call("GET /schemas?ruleType=JSONATA").is("[]");
         assertThat(register("s", body)).isEqualTo(version);
         assertThat(get("/config/s").has("defaultMetadata")).isFalse();
         assertThat(get("/config/s?defaultToGlobal=true").has("defaultMetadata")).isTrue();
