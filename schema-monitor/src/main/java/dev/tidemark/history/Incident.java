@@ -56,6 +56,13 @@ public record Incident(
                 && Objects.equals(raised.producer(), other.raised.producer());
     }
 
+    /** Returns whether the record that first showed this incident made a change at its path. */
+    boolean beganWith(Change change) {
+        return change.path().equals(raised.path())
+                && change.witness() != null
+                && change.witness().equals(raised.witness());
+    }
+
     /**
      * Returns whether a change is of the sort that this incident makes, or a revert at its path. The time of a version
      * cannot tell that alone: when a backlog is read, every version is later than every incident's start.
@@ -67,8 +74,7 @@ public record Incident(
         if (!change.path().equals(raised.path())) {
             return false;
         }
-        if (change.kind() == ChangeKind.REVERTED
-                || (change.witness() != null && change.witness().equals(raised.witness()))) {
+        if (change.kind() == ChangeKind.REVERTED || beganWith(change)) {
             return true;
         }
         return switch (raised.kind()) {

@@ -110,8 +110,12 @@ public final class TopicHistory {
     /** Returns the versions that an incident has caused, and the reverts at its paths since it began, oldest first. */
     public List<SchemaVersion> versionsOf(Incident incident) {
         Instant from = incident.since().minus(CLOCK_SKEW);
+        int first = versionsWith(incident::beganWith).stream()
+                .mapToInt(SchemaVersion::number)
+                .findFirst()
+                .orElse(0);
         return versionsWith(incident::accountsFor).stream()
-                .filter(version -> !version.time().isBefore(from))
+                .filter(version -> version.number() >= first && !version.time().isBefore(from))
                 .toList();
     }
 

@@ -378,6 +378,20 @@ class AlertsTest extends MonitorFixture {
     }
 
     @Test
+    void inABacklogAnIncidentDoesNotOfferToRevertAnEarlierOneOfItsKind() {
+        SchemaMonitor monitor = monitor();
+        stream(monitor, 1000, i -> WHOLE);
+        stream(monitor, 300, i -> "{'id':1,'price':true}");
+        stream(monitor, 5000, i -> WHOLE);
+        stream(monitor, 300, i -> "{'id':1,'price':[2]}");
+
+        assertThat(told())
+                .containsExactly("raised CONFLICT $.price", "cleared CONFLICT $.price", "raised CONFLICT $.price");
+        assertThat(versionBefore(1)).hasValue(1);
+        assertThat(versionBefore(3)).hasValue(2);
+    }
+
+    @Test
     void whatAProducerSendsAgreesWithItsIncidents() {
         SchemaMonitor monitor = monitor();
         stream(monitor, 1500, i -> "{'id':1,'price':2,'note':'a','tag':" + (i % 2 == 0 ? "true}" : "null}"));
