@@ -86,7 +86,7 @@ record CatalogEntry(
         if (outline != null) {
             json.number("version", outline.version()).number("changes", outline.changes());
             if (!outline.places().isEmpty()) {
-                json.number("paths", outline.places().size());
+                json.number("paths", places().size());
             }
             if (outline.time() != null) {
                 json.text("time", Timestamps.format(outline.time()));

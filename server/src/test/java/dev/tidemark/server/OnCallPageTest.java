@@ -439,6 +439,8 @@ class OnCallPageTest {
         browser.click(".hits a", "$.region");
         browser.awaitText("[aria-selected=true]", "region", "partition");
         browser.awaitText(".panel", "A partition column");
+        browser.go("#/catalog?q=stock");
+        browser.awaitTexts("table.catalog td:nth-child(3)", "3");
     }
 
     @Test
