@@ -19,7 +19,6 @@ final class SourceFlags {
     final List<String> topics = new ArrayList<>();
     private @Nullable String pattern;
     private @Nullable String registry;
-    private boolean decodes;
 
     void declare(Syntax syntax) {
         syntax.operands(
@@ -43,9 +42,8 @@ final class SourceFlags {
         syntax.settings(this::addTo);
     }
 
-    /** Lets the command read Avro and Protobuf. To some other commands, {@code --registry} means something else. */
+    /** Adds the flag for reading Avro and Protobuf. To some other commands, {@code --registry} means something else. */
     void declareRegistry(Syntax syntax) {
-        decodes = true;
         syntax.flag(
                 "--registry",
                 "URL",
@@ -113,9 +111,8 @@ final class SourceFlags {
             throw new WrongCallException(
                     "Nothing to read: give files or folders (- is standard input), or --bootstrap-servers with --topic");
         }
-        Settings plain = settings.with(KafkaSource.REGISTRY.key(), "");
-        return Decoders.decoder(decodes ? settings : plain)
+        return Decoders.decoder(settings)
                 .map(decoder -> KafkaSource.of(settings, decoder))
-                .orElseGet(() -> KafkaSource.of(plain));
+                .orElseGet(() -> KafkaSource.of(settings));
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.files.FileSource;
+import dev.tidemark.kafka.KafkaSource;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.ReadOptions;
@@ -58,7 +59,8 @@ final class UpcastCommand extends BaseCommand {
         if (settings.find(ReadOptions.SPLIT_BY).isPresent()) {
             throw new WrongCallException("upcast writes one stream, so it takes no --split-by");
         }
-        RecordSource source = sourceFlags.open(settings);
+        // It decodes each message itself, since the message's schema says where in the chain to start.
+        RecordSource source = sourceFlags.open(settings.with(KafkaSource.REGISTRY.key(), ""));
         if (rejects != null) {
             keepApart(rejects, source);
         }

@@ -21,6 +21,7 @@ import dev.tidemark.testkit.KafkaBroker;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
@@ -189,6 +190,27 @@ class SchemaTopicsTest {
                         .result())
                 .contains("\"schemas\":[{\"id\":\"" + avro
                         + "\",\"type\":\"AVRO\",\"records\":601,\"lastSeen\":\"2026-01-05T10:50:01.000Z\"},");
+    }
+
+    @Test
+    void checkHoldsDecodedMessagesAgainstAContract() throws Exception {
+        create("checked");
+        send("checked", 0, framed(avro, avroOrder(0, "till")));
+        send("checked", 1, protoOrder(1, "web", true), header(proto, 1));
+        producer.flush();
+        Path contract =
+                Files.writeString(folder.resolve("contract.json"), "{\"properties\":{\"app\":{\"enum\":[\"till\"]}}}");
+
+        Run check = Run.of(
+                "check",
+                "--contract=" + contract,
+                "--bootstrap-servers=" + broker.bootstrapServers(),
+                "--topic=checked",
+                "--set=topic.registry.url=" + proxy.url());
+
+        assertThat(check.exit()).isEqualTo(ExitCode.FINDING);
+        assertThat(check.out()).contains("$.app", "offset 1");
+        assertThat(check.err()).contains("2 records, 0 rejected");
     }
 
     @Test
