@@ -37,7 +37,7 @@ final class ClassArchiveWarmUp {
     }
 
     private static void run(String... args) {
-        // A real shutdown hook would delay the JVM's exit, waiting for an exit code that is never set.
+        // A real handler would make a signal wait for an exit code that is never set.
         Signals none = new Signals() {
             @Override
             void onStop(Runnable stop) {}

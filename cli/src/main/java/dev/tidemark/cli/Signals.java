@@ -10,7 +10,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /** Lets SIGTERM and Ctrl-C end a command cleanly, with its own exit code. */
 class Signals {
@@ -19,28 +18,11 @@ class Signals {
 
     private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
 
-    private volatile @Nullable Runnable stopping;
-
-    /** Registers a shutdown hook that runs {@code stop} on a signal, then waits for the command's exit code. */
-    void onStop(Runnable stop) {
-        stopping = stop;
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (!exitCode.isDone()) {
-                stop.run();
-                Runtime.getRuntime().halt(awaitEnd(exitCode, GRACE_SECONDS, System.err));
-            }
-        }));
-    }
-
     /**
-     * Makes a signal stop the command before the JVM starts to shut down, and not meanwhile. Iceberg's libraries end
-     * their threads in shutdown hooks, and so could not make a last commit. It must follow {@link #onStop}.
+     * Runs {@code stop} on a signal, and waits for the command to end. A shutdown hook would be too late: Iceberg and
+     * Hadoop close their threads and file systems in hooks of their own, and the last commit needs those.
      */
-    void stopBeforeShutdown() {
-        Runnable stop = stopping;
-        if (stop == null) {
-            return;
-        }
+    void onStop(Runnable stop) {
         Runnable handle = () -> {
             stop.run();
             int code = awaitEnd(exitCode, GRACE_SECONDS, System.err);
@@ -57,12 +39,13 @@ class Signals {
                     .bindTo(handle);
             Object proxy =
                     MethodHandleProxies.asInterfaceInstance(handler, MethodHandles.dropArguments(run, 0, signal));
-            for (String name : List.of("TERM", "INT")) {
+            // Windows lacks the last one.
+            for (String name : List.of("TERM", "INT", "HUP")) {
                 signal.getMethod("handle", signal, handler)
                         .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
             }
         } catch (ReflectiveOperationException e) {
-            // The hook still stops the command, and the next run does what this one could not.
+            // Such a signal then ends the process as a crash would, and the next run does what this one could not.
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.files.FileSource;
+import dev.tidemark.lake.LandedTable;
 import dev.tidemark.land.iceberg.IcebergSettings;
 import dev.tidemark.land.iceberg.IcebergSink;
 import dev.tidemark.land.iceberg.Landed;
@@ -8,17 +9,14 @@ import dev.tidemark.monitor.RecordSink;
 import dev.tidemark.monitor.RecordSource;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.settings.Settings;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Runs {@code land --table}, and says what each commit has added. */
 final class TableLanding implements IcebergSink.Listener {
-    private static final int MOST_PATHS = 1000;
-
     private final Terminal terminal;
     private final String table;
     private final boolean once;
-    private final Map<SchemaPath, Long> rescued = new LinkedHashMap<>();
+    private Map<SchemaPath, Long> rescued = Map.of();
     private long rows;
     private long rejected;
 
@@ -40,7 +38,6 @@ final class TableLanding implements IcebergSink.Listener {
         }
         TableLanding report = new TableLanding(root.terminal(), settings.get(IcebergSettings.TABLE), watch.once);
         int code = watch.run(root, source, settings, (monitor, until) -> {
-            root.signals().stopBeforeShutdown();
             try (IcebergSink sink = IcebergSink.open(settings, monitor.store(), report)) {
                 ((RecordSink.Feed) source).watch(monitor, sink, until);
             }
@@ -53,11 +50,7 @@ final class TableLanding implements IcebergSink.Listener {
     public synchronized void committed(Landed landed) {
         rows += landed.rows();
         rejected += landed.rejected();
-        landed.rescued().forEach((path, values) -> {
-            if (rescued.size() < MOST_PATHS || rescued.containsKey(path)) {
-                rescued.merge(path, values, Long::sum);
-            }
-        });
+        rescued = LandedTable.sumRescued(rescued, landed.rescued());
         if (!once && landed.rows() + landed.rejected() > 0) {
             terminal.note("Committed " + describe(landed.rows(), landed.rejected()));
         }

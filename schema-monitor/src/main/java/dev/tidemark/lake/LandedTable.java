@@ -66,12 +66,6 @@ public record LandedTable(
     public LandedTable plus(LandedTable later) {
         Set<String> allTopics = new TreeSet<>(topics);
         allTopics.addAll(later.topics);
-        Map<SchemaPath, Long> allRescued = new LinkedHashMap<>(rescued);
-        later.rescued.forEach((path, values) -> {
-            if (allRescued.size() < MOST_PATHS || allRescued.containsKey(path)) {
-                allRescued.merge(path, values, Long::sum);
-            }
-        });
         return new LandedTable(
                 name,
                 allTopics,
@@ -79,7 +73,18 @@ public record LandedTable(
                 later.newest == null ? newest : later.newest,
                 rows + later.rows,
                 rejected + later.rejected,
-                allRescued);
+                sumRescued(rescued, later.rescued));
+    }
+
+    /** Adds up two counts of rescued values, for the first thousand paths. */
+    public static Map<SchemaPath, Long> sumRescued(Map<SchemaPath, Long> earlier, Map<SchemaPath, Long> later) {
+        Map<SchemaPath, Long> all = new LinkedHashMap<>(earlier);
+        later.forEach((path, values) -> {
+            if (all.size() < MOST_PATHS || all.containsKey(path)) {
+                all.merge(path, values, Long::sum);
+            }
+        });
+        return all;
     }
 
     public JsonObject toJson() {
