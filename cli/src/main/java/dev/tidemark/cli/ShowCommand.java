@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.history.TopicHistory;
+import dev.tidemark.json.Timestamps;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.profile.Profile;
 import dev.tidemark.settings.Settings;
@@ -8,8 +9,6 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,13 +67,7 @@ final class ShowCommand extends BaseCommand {
     }
 
     private SchemaVersion asOf(SchemaStore store, String text) {
-        Instant instant;
-        try {
-            instant = OffsetDateTime.parse(text).toInstant();
-        } catch (DateTimeParseException e) {
-            throw new WrongCallException(
-                    "--at takes a date, a time and a zone, as in 2026-01-05T10:00:00Z, not " + JsonText.quote(text));
-        }
+        Instant instant = Timestamps.parse("--at", text, WrongCallException::new);
         return store.versionAt(topic, instant)
                 .orElseThrow(() -> new WrongCallException("Topic " + JsonText.quote(topic) + " had no version at "
                         + Words.time(instant) + "; its first is from "

@@ -6,15 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.alert.Alert;
 import dev.tidemark.alert.AlertKind;
 import dev.tidemark.json.AlertEvent;
-import dev.tidemark.monitor.Interventions;
-import dev.tidemark.store.SchemaStore;
-import dev.tidemark.store.file.FileStore;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,11 +88,17 @@ class IncidentCommandsTest {
         assertThat(changelog).content().contains(event).hasLineCount(2);
         assertThat(run("topics").result()).contains("FILE up to date", "incident 1 since");
 
-        try (SchemaStore opened = FileStore.open(folder.resolve("store"))) {
-            new Interventions(opened, Clock.systemUTC())
-                    .mute("in", 1, Instant.now().plusSeconds(600), "ann");
-        }
-        assertThat(run("alerts").err()).contains("in incident 1 is muted by ann until ");
+        Instant soon = Instant.now().plusSeconds(600);
+        assertThat(run("alerts", "in", "--mute", 1).err()).contains("--mute and --until go together");
+        assertThat(run("alerts", "in", "--mute", 1, "--until", "noon").err()).contains("--until takes a date");
+        assertThat(run("alerts", "in", "--mute", 1, "--until", Instant.EPOCH).err())
+                .contains("within a year");
+        assertThat(run("alerts", "in", "--mute", 2, "--until", soon).err()).contains("no open incident 2; it has 1");
+        assertThat(run("alerts", "in", "--unmute", 1).err()).contains("no muted incident 1");
+        run("alerts", "in", "--mute", 1, "--until", soon, "--author", "ann").result();
+        assertThat(run("alerts").err()).contains("in incident 1 is muted by local:ann until ");
+        run("alerts", "in", "--unmute", 1).result();
+        assertThat(run("alerts").err()).doesNotContain("muted");
 
         assertThat(run("alerts", "in", "--dismiss", 2).err()).contains("no open incident 2; it has 1");
         assertThat(run("alerts", "in", "--dismiss", 1).result()).contains("incident 1 cleared");

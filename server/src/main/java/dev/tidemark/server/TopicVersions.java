@@ -8,8 +8,6 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.text.JsonText;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
 
@@ -64,14 +62,9 @@ record TopicVersions(SchemaStore store, String topic) {
     }
 
     static Instant instant(String name, String text) {
-        try {
-            // A zone's plus sign arrives as a space unless it was encoded.
-            return OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
-        } catch (DateTimeParseException e) {
-            throw new HttpError(
-                    400,
-                    name + " takes a date, a time and a zone, as in 2026-01-05T10:00:00Z, not " + JsonText.quote(text));
-        }
+        // A zone's plus sign arrives as a space unless it was encoded.
+        String spelled = text.replaceFirst(" (?=\\d\\d:\\d\\d$)", "+");
+        return Timestamps.parse(name, spelled, reason -> new HttpError(400, reason));
     }
 
     private String describe() {
