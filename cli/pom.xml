@@ -144,6 +144,10 @@
       <version>9.11.1</version>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -215,6 +219,7 @@
                 <include>dev.tidemark:schema-land</include>
                 <include>dev.tidemark:schema-upcast</include>
                 <include>org.apache.kafka:kafka-clients</include>
+                <include>commons-io:commons-io</include>
                 <include>info.picocli:picocli</include>
                 <include>org.ow2.asm:asm</include>
                 <include>me.tongfei:progressbar</include>

@@ -2,9 +2,9 @@ package dev.tidemark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.bytes.JsonBytes;
 import dev.tidemark.concurrent.Threads;
 import dev.tidemark.json.JsonObject;
+import dev.tidemark.json.JsonWhitespace;
 import dev.tidemark.monitor.SourceException;
 import dev.tidemark.profile.Envelope;
 import dev.tidemark.profile.RecordTap;
@@ -146,7 +146,7 @@ final class UpcastTap implements RecordTap, AutoCloseable {
     private static byte[] onOneLine(byte[] json) {
         for (byte c : json) {
             if (c == '\n' || c == '\r') {
-                return JsonBytes.oneLine(json);
+                return JsonWhitespace.strip(json);
             }
         }
         return json;

@@ -41,6 +41,20 @@ public final class JsonBytes {
         return Lexer.word(bytes, from) & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - (to - from))));
     }
 
+    /** Returns how many digits a {@linkplain #word word} starts with. */
+    public static int countDigits(long word) {
+        return Lexer.countDigits(word);
+    }
+
+    /** Returns the number that a word's first digits spell. It joins them in pairs, in fours, and then all. */
+    public static long digitsValue(long word, int count) {
+        // Shifted in two steps, since Java would take a shift by 64 for one by 0.
+        long digits = (word & 0x0F0F0F0F0F0F0F0FL) << (32 - 4 * count) << (32 - 4 * count);
+        long pairs = (digits * (10 << 8 | 1)) >>> 8 & 0x00FF00FF00FF00FFL;
+        long fours = (pairs * (100 << 16 | 1)) >>> 16 & 0x0000FFFF0000FFFFL;
+        return (fours * (10_000L << 32 | 1)) >>> 32;
+    }
+
     public static boolean startsWith(byte[] bytes, int from, String ascii) {
         return Lexer.skipLiteral(bytes, from, ascii) >= 0;
     }
@@ -134,21 +148,5 @@ public final class JsonBytes {
                 return c == '"' && i == expected.length();
             }
         }
-    }
-
-    /** Returns valid JSON, which needs no padding, without the whitespace between its tokens. */
-    public static byte[] oneLine(byte[] json) {
-        byte[] out = new byte[json.length];
-        int length = 0;
-        boolean inString = false;
-        boolean escaped = false;
-        for (byte c : json) {
-            if (inString || !Lexer.isWhitespace(c)) {
-                out[length++] = c;
-                inString ^= c == '"' && !escaped;
-                escaped = c == '\\' && !escaped;
-            }
-        }
-        return Arrays.copyOf(out, length);
     }
 }

@@ -25,7 +25,7 @@ public enum Misreading {
     BROKEN("has a rejected record or is damaged, which gives a row of nulls or fails the query. Mend it"),
     SPREAD_RECORD("has a record that spans lines, and engines parse each line alone. Write one record a line"),
     LOOSE_QUOTES("has quotes that engines parse differently. Quote whole values, and double the quotes in them"),
-    EXTRA_ROW("has an empty row or a second header, which engines read as a record. Remove it"),
+    EXTRA_ROW("has a second header, which engines read as a record. Remove it"),
     JOINED_RECORDS("has several records on one line, and engines read only the first. Write one record a line"),
     STRAY_BYTES("has other bytes before a record, which engines do not skip. Write only a record on each line"),
     PARTITIONS_BELOW("lies in a folder of data files, and engines read it as a partition of them. Move it away"),

@@ -2,7 +2,7 @@ package dev.tidemark.upcast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.bytes.JsonBytes;
+import dev.tidemark.json.JsonWhitespace;
 import dev.tidemark.upcast.Step.Edit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,7 +46,7 @@ final class ChainReader {
                 unversioned,
                 labels,
                 steps,
-                new String(JsonBytes.oneLine(NodeWriter.write(root.copy())), UTF_8));
+                new String(JsonWhitespace.strip(NodeWriter.write(root.copy())), UTF_8));
         if (unversioned != null && !read.hasVersion(unversioned)) {
             throw chain.error("\"unversioned\" is " + unversioned + ", and the chain has " + read.versions());
         }

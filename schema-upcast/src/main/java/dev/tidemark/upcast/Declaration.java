@@ -1,6 +1,7 @@
 package dev.tidemark.upcast;
 
 import dev.tidemark.bytes.JsonBytes;
+import dev.tidemark.json.JsonWhitespace;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.text.JsonText;
@@ -109,7 +110,7 @@ final class Declaration {
 
     /** Returns a value on one line, to be put into records. */
     static Node literal(Node value) {
-        byte[] json = JsonBytes.oneLine(NodeWriter.write(value));
+        byte[] json = JsonWhitespace.strip(NodeWriter.write(value));
         return NodeReader.read(new String(json, StandardCharsets.UTF_8));
     }
 

@@ -11,6 +11,7 @@ import dev.tidemark.publish.Publisher;
 import dev.tidemark.settings.Settings;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.testkit.PublisherContract;
+import dev.tidemark.testkit.internal.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -229,10 +230,7 @@ class FilePublisherTest extends PublisherContract {
     /** Starts an {@link Appender}, which then waits for its input to end. */
     private Process appender(List<String> launcher, String topic, int count) throws IOException {
         List<String> command = new ArrayList<>(launcher);
-        command.addAll(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
+        command.addAll(ChildJvm.quickJava(
                 "-cp",
                 System.getProperty("java.class.path"),
                 Appender.class.getName(),

@@ -7,6 +7,7 @@ import dev.tidemark.export.Warning;
 import dev.tidemark.schema.Kind;
 import dev.tidemark.schema.Schema;
 import dev.tidemark.schema.TimeSpelling;
+import dev.tidemark.table.GlueLimits;
 import dev.tidemark.table.StorageFormat;
 import dev.tidemark.table.TableDialect;
 import dev.tidemark.text.JsonText;
@@ -29,9 +30,6 @@ record AthenaDialect(@Nullable OpenXMappings openX) implements TableDialect {
     /** That of a table which is yet to be created. */
     static final AthenaDialect NEW = new AthenaDialect(OpenXMappings.of(OpenXMappings.OF_NEW_TABLES));
 
-    private static final int MAX_NAME_BYTES = 255;
-    private static final int MAX_TYPE_BYTES = 131_072;
-    private static final int LONGEST_COMMENT = 255;
     private static final Set<String> HIDDEN_COLUMNS =
             Set.of("$bucket", "$file_modified_time", "$file_size", "$partition", "$path");
 
@@ -77,8 +75,8 @@ record AthenaDialect(@Nullable OpenXMappings openX) implements TableDialect {
                     ? Optional.empty()
                     : Optional.of("in Athena a nested name can hold only letters, digits, _ and .");
         }
-        if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
-            return Optional.of("a column's name can take at most " + MAX_NAME_BYTES + " bytes");
+        if (name.getBytes(UTF_8).length > GlueLimits.COLUMN_NAME_BYTES) {
+            return Optional.of("a column's name can take at most " + GlueLimits.COLUMN_NAME_BYTES + " bytes");
         }
         if (!name.equals(name.strip()) || name.chars().anyMatch(next -> ".:,".indexOf(next) >= 0)) {
             return Optional.of(
@@ -104,12 +102,12 @@ record AthenaDialect(@Nullable OpenXMappings openX) implements TableDialect {
 
     @Override
     public int maxTypeBytes() {
-        return MAX_TYPE_BYTES;
+        return GlueLimits.COLUMN_TYPE_BYTES;
     }
 
     @Override
     public int longestComment() {
-        return LONGEST_COMMENT;
+        return GlueLimits.COLUMN_COMMENT_CHARS;
     }
 
     @Override

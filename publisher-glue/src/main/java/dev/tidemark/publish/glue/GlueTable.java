@@ -3,6 +3,7 @@ package dev.tidemark.publish.glue;
 import dev.tidemark.publish.PublishException;
 import dev.tidemark.schema.SchemaPath;
 import dev.tidemark.table.CommentPlan;
+import dev.tidemark.table.GlueLimits;
 import dev.tidemark.table.LakeTable.Partition;
 import dev.tidemark.table.PartitionKey;
 import dev.tidemark.table.SerDe;
@@ -48,7 +49,6 @@ final class GlueTable implements TableAdapter.OverFolder<PublishException> {
     private static final String COLUMNS = "columns";
     private static final String COLUMNS_AND_FORMAT = "columns,format";
     private static final String COMMENT_PROPERTY = "comment";
-    private static final int LONGEST_DESCRIPTION = 2_048;
     private static final Pattern TABLE_FORMAT = Pattern.compile("(?i)iceberg|delta|hudi");
 
     private final GlueApi api;
@@ -328,9 +328,9 @@ final class GlueTable implements TableAdapter.OverFolder<PublishException> {
     }
 
     private static String description(String comment) {
-        return comment.length() <= LONGEST_DESCRIPTION
+        return comment.length() <= GlueLimits.DESCRIPTION_CHARS
                 ? comment
-                : comment.substring(0, comment.offsetByCodePoints(LONGEST_DESCRIPTION + 1, -1));
+                : comment.substring(0, comment.offsetByCodePoints(GlueLimits.DESCRIPTION_CHARS + 1, -1));
     }
 
     private static String typeOf(Column field) {

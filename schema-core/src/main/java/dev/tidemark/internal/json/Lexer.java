@@ -158,14 +158,15 @@ public final class Lexer {
 
     public static int skipDigits(byte[] bytes, int from) {
         int at = from;
-        while (true) {
-            long word = word(bytes, at);
-            long others = (((word ^ ('0' * EACH)) + 0x76 * EACH) | word) & HIGH_BITS;
-            if (others != 0) {
-                return at + (Long.numberOfTrailingZeros(others) >>> 3);
-            }
+        int digits;
+        while ((digits = countDigits(word(bytes, at))) == Long.BYTES) {
             at += Long.BYTES;
         }
+        return at + digits;
+    }
+
+    public static int countDigits(long word) {
+        return Long.numberOfTrailingZeros((((word ^ ('0' * EACH)) + 0x76 * EACH) | word) & HIGH_BITS) >>> 3;
     }
 
     private static int skipFractionAndExponent(byte[] bytes, int from) {

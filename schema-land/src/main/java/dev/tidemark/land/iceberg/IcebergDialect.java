@@ -2,6 +2,7 @@ package dev.tidemark.land.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.table.GlueLimits;
 import dev.tidemark.table.TableDialect;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,24 +17,24 @@ enum IcebergDialect implements TableDialect {
             if (name.chars().anyMatch(next -> (next < ' ' && next != '\t') || next > 0xFFFD)) {
                 return Optional.of("Glue takes no control character in a name");
             }
-            return !nested && name.getBytes(UTF_8).length > LONGEST_NAME
+            return !nested && name.getBytes(UTF_8).length > GlueLimits.COLUMN_NAME_BYTES
                     ? Optional.of("its name is too long for Glue")
                     : super.objection(name, nested);
         }
 
         @Override
         public int maxTypeBytes() {
-            return 131_072;
+            return GlueLimits.COLUMN_TYPE_BYTES;
         }
 
         @Override
         public int longestComment() {
-            return 255;
+            return GlueLimits.COLUMN_COMMENT_CHARS;
         }
 
         @Override
         public int longestTableComment() {
-            return 2_048;
+            return GlueLimits.DESCRIPTION_CHARS;
         }
     },
 
@@ -44,9 +45,6 @@ enum IcebergDialect implements TableDialect {
             return identityOf(key);
         }
     };
-
-    /** Glue's limit on a column's name. */
-    private static final int LONGEST_NAME = 255;
 
     @Override
     public String nameOf(String key) {

@@ -9,6 +9,7 @@ import dev.tidemark.store.SchemaStore;
 import dev.tidemark.store.SchemaVersion;
 import dev.tidemark.store.StoreConflictException;
 import dev.tidemark.store.StoreUnavailableException;
+import dev.tidemark.testkit.internal.ChildJvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -91,20 +92,15 @@ class FileStoreProcessTest {
     }
 
     private Process start(String limits, String name, int repeats) throws IOException {
-        Process process = new ProcessBuilder(
-                        "sh",
-                        "-c",
-                        limits + " exec \"$@\"",
-                        "sh",
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:-UsePerfData",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Writer.class.getName(),
-                        folder.toString(),
-                        name,
-                        Integer.toString(repeats))
+        List<String> command = new ArrayList<>(List.of("sh", "-c", limits + " exec \"$@\"", "sh"));
+        command.addAll(ChildJvm.quickJava(
+                "-cp",
+                System.getProperty("java.class.path"),
+                Writer.class.getName(),
+                folder.toString(),
+                name,
+                Integer.toString(repeats)));
+        Process process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         started.add(process);

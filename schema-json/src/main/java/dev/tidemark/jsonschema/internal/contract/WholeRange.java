@@ -14,7 +14,6 @@ public record WholeRange(long least, long most) {
 
     private static final int MOST_DIGITS = 18;
     private static final long[] TENS = {1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
-    private static final long EACH = 0x0101010101010101L;
 
     WholeRange and(WholeRange other) {
         return new WholeRange(Math.max(least, other.least), Math.min(most, other.most));
@@ -29,8 +28,8 @@ public record WholeRange(long least, long most) {
         int digits;
         do {
             long word = JsonBytes.word(bytes, at, at + Long.BYTES);
-            digits = countDigits(word);
-            near = digits == 0 ? near : near * TENS[digits] + value(word << (Long.SIZE - Byte.SIZE * digits));
+            digits = JsonBytes.countDigits(word);
+            near = near * TENS[digits] + JsonBytes.digitsValue(word, digits);
             at += digits;
         } while (digits == Long.BYTES);
         if (at == first || at - first > MOST_DIGITS) {
@@ -41,21 +40,10 @@ public record WholeRange(long least, long most) {
             far++;
             at++;
             do {
-                digits = countDigits(JsonBytes.word(bytes, at, at + Long.BYTES));
+                digits = JsonBytes.countDigits(JsonBytes.word(bytes, at, at + Long.BYTES));
                 at += digits;
             } while (digits == Long.BYTES);
         }
         return (bytes[at] | 0x20) != 'e' && (negative ? -far >= least && -near <= most : near >= least && far <= most);
-    }
-
-    private static int countDigits(long word) {
-        return Long.numberOfTrailingZeros((((word ^ ('0' * EACH)) + 0x76 * EACH) | word) & (0x80 * EACH)) >>> 3;
-    }
-
-    /** Joins eight digits in pairs, in fours, and then all. A zero byte counts as the digit 0. */
-    private static long value(long word) {
-        long pairs = ((word & (0x0F * EACH)) * (10 << 8 | 1)) >>> 8;
-        long fours = ((pairs & 0x00FF00FF00FF00FFL) * (100 << 16 | 1)) >>> 16;
-        return ((fours & 0x0000FFFF0000FFFFL) * (10_000L << 32 | 1)) >>> 32;
     }
 }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The valid JSON number that was read last, as digits and a power of ten. */
 final class JsonNumber {
-    private static final long EACH = 0x0101010101010101L;
     private static final long[] TENS = new long[19];
 
     /** The greatest number that takes so many more digits and stays below 2 to the 64th. */
@@ -76,14 +75,9 @@ final class JsonNumber {
     }
 
     /** Adds the digits that a word starts with, and returns how many there are. */
-    private int addWord(long text) {
-        long word = text ^ ('0' * EACH);
-        int count = Long.numberOfTrailingZeros(((word + 0x76 * EACH) | word) & (EACH << 7)) >>> 3;
-        // Shifted in two steps, since Java would take a shift by 64 for one by 0.
-        long eight = word << (32 - 4 * count) << (32 - 4 * count);
-        eight = (((eight * 2561) >>> 8 & 0x00FF00FF00FF00FFL) * 6553601) >>> 16;
-        eight = ((eight & 0x0000FFFF0000FFFFL) * 42949672960001L) >>> 32;
-        digits = digits < 0 || digits > ROOM[count] ? -1 : digits * TENS[count] + eight;
+    private int addWord(long word) {
+        int count = JsonBytes.countDigits(word);
+        digits = digits < 0 || digits > ROOM[count] ? -1 : digits * TENS[count] + JsonBytes.digitsValue(word, count);
         return count;
     }
 
