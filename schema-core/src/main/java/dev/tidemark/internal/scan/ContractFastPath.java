@@ -32,11 +32,9 @@ final class ContractFastPath {
                 return false;
             }
         }
-        for (int i = 0; i < tape.watchedLength; i++) {
-            Shape shape = tape.watched[i];
-            int kind = tape.kinds[i];
-            if ((shape.ruled >>> kind & 1) != 0
-                    && !requireNonNull(shape.terms).meetsRules(Shape.KINDS.get(kind), tape.bytes, tape.starts[i])) {
+        for (int i = 0; i < tape.watchedLength; i += 2) {
+            ContractTerms.ValueTest test = tree.tests[tape.watched[i]];
+            if (test != null && !test.passes(tape.bytes, tape.watched[i + 1])) {
                 return false;
             }
         }

@@ -70,9 +70,9 @@ final class Layouts {
         if (!step.awake) {
             step.awake = true;
             awake.add(step);
-            boolean singly = action >= 0
-                    && ((step.field.watched >>> action & 1) != 0 || counts[step.field.counters + action] == 0);
-            step.action = singly ? Step.ANY : action;
+            boolean singly = action >= 0 && counts[step.field.counters + action] == 0;
+            boolean watched = action >= 0 && (step.field.watched >>> action & 1) != 0;
+            step.action = singly ? Step.ANY : watched ? action + Step.WATCHED : action;
         } else if (action == Step.ANY) {
             step.action = Step.ANY;
         }
@@ -94,7 +94,7 @@ final class Layouts {
             Step step = awake.get(i);
             Step before = requireNonNull(step.before);
             if (step.action >= 0) {
-                counts[step.field.counters + step.action] += step.objects;
+                counts[step.field.counters + step.action % Step.WATCHED] += step.objects;
             } else if (step.action == Step.END && before.equals(start)) {
                 counts[object.counters + Shape.EMPTY_OBJECT] += step.objects;
             }

@@ -150,6 +150,8 @@ final class RecordScanner {
                 }
                 if (kind != action && action == Step.ANY) {
                     tape.note(step.field, kind, bytes, at + step.length);
+                } else if (kind != action && kind >= 0 && kind + Step.WATCHED == action) {
+                    tape.watch(step.field, kind, bytes, at + step.length);
                 } else if (kind != action) {
                     action = Step.ASLEEP;
                 }
@@ -243,7 +245,7 @@ final class RecordScanner {
         int required = 0;
         for (Step step = last; step.before != null; step = step.before) {
             if (step.action >= 0) {
-                tape.note(step.field.counters + step.action);
+                tape.note(step.field.counters + step.action % Step.WATCHED);
             }
             step.field.lastObject = serial;
             required += step.field.required;

@@ -57,7 +57,7 @@ final class Shape extends ByteRun {
     /** 1 while no object has lacked this field since the last harvest, else 0. */
     int required;
 
-    /** A bit for each kind whose values are read after the scan, so that no layout may count them in bulk. */
+    /** A bit for each kind whose values are read after the scan. */
     int watched;
 
     /** Whether {@link #valueAt} is wanted. */

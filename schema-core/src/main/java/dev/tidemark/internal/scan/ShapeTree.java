@@ -44,6 +44,9 @@ final class ShapeTree {
      */
     boolean[] cleared = {};
 
+    /** For each counter, the contract's test of the values that it counts. */
+    ContractTerms.@Nullable ValueTest[] tests = {};
+
     ShapeTree(Rules rules, @Nullable ContractTerms contract, List<SchemaPath> located, boolean detectsFormats) {
         this.rules = rules;
         this.detectsFormats = detectsFormats;
@@ -78,7 +81,8 @@ final class ShapeTree {
         shape.timeHints = timeHints;
         shape.spellings = timeHints.hasTimes() && timeHints.type() != null ? new EnumMap<>(TimeSpelling.class) : null;
         for (int kind = 0; terms != null && kind <= Shape.ARRAY; kind++) {
-            shape.ruled |= terms.hasRules(Shape.KINDS.get(kind)) ? 1 << kind : 0;
+            tests[shape.counters + kind] = terms.testOf(Shape.KINDS.get(kind));
+            shape.ruled |= tests[shape.counters + kind] != null ? 1 << kind : 0;
         }
         chooseWatched(shape);
         return shape;
@@ -92,6 +96,7 @@ final class ShapeTree {
 
     private void forgetClearance(Shape shape) {
         if (shape.terms != null) {
+            tests = tests.length < counts.length ? Arrays.copyOf(tests, counts.length) : tests;
             cleared = cleared.length < counts.length ? Arrays.copyOf(cleared, counts.length) : cleared;
             Arrays.fill(cleared, shape.counters, shape.counters + Shape.COUNTERS, false);
         }

@@ -17,6 +17,9 @@ final class Step extends ByteRun {
     /** The object goes on field by field, which notes the fields that it lacks. */
     static final int ASLEEP = -3;
 
+    /** Is added to a kind whose values are counted in bulk, but read after the scan. */
+    static final int WATCHED = 8;
+
     /** Ends every list of steps. It has no bytes, so it matches anywhere, and it never wakes. */
     static final Step NONE = new Step(null, null, Shape.NOTHING);
 

@@ -23,11 +23,9 @@ final class Tape {
     Step[] wholes = new Step[16];
 
     int wholesLength;
-    /** The watched values: their shapes, and each one's start and kind. */
-    Shape[] watched = new Shape[8];
+    /** For each watched value, its counter and then where it starts. */
+    int[] watched = new int[16];
 
-    int[] starts = new int[8];
-    int[] kinds = new int[8];
     int watchedLength;
     byte[] bytes = NO_BYTES;
 
@@ -112,17 +110,17 @@ final class Tape {
         }
     }
 
-    private void watch(Shape shape, int kind, byte[] record, int at) {
+    /** Keeps a value's place, and does not count it. */
+    void watch(Shape shape, int kind, byte[] record, int at) {
         shape.valueAt = at;
         if (watchedLength == watched.length) {
-            watched = Arrays.copyOf(watched, 2 * watchedLength);
-            starts = Arrays.copyOf(starts, watched.length);
-            kinds = Arrays.copyOf(kinds, watched.length);
+            makeRoom();
         }
-        bytes = record;
-        watched[watchedLength] = shape;
-        kinds[watchedLength] = kind;
-        starts[watchedLength++] = at;
+        if (watchedLength == 0) {
+            bytes = record;
+        }
+        watched[watchedLength++] = shape.counters + kind;
+        watched[watchedLength++] = at;
     }
 
     void noteWhole(Step last) {
@@ -133,7 +131,8 @@ final class Tape {
     }
 
     private void makeRoom() {
-        if (length < LONGEST && wholesLength < LONGEST) {
+        if (length < LONGEST && wholesLength < LONGEST && watchedLength < 2 * LONGEST) {
+            watched = watchedLength == watched.length ? Arrays.copyOf(watched, 2 * watchedLength) : watched;
             counters = length == counters.length ? Arrays.copyOf(counters, 2 * length) : counters;
             wholes = wholesLength == wholes.length ? Arrays.copyOf(wholes, 2 * wholesLength) : wholes;
         } else if (valid) {
@@ -145,9 +144,9 @@ final class Tape {
     }
 
     void apply() {
-        for (int i = 0; tree.readsStrings && i < watchedLength; i++) {
-            if (kinds[i] == Lexer.STRING) {
-                readString(watched[i], starts[i]);
+        for (int i = 0; tree.readsStrings && i < watchedLength; i += 2) {
+            if (watched[i] % Shape.COUNTERS == Lexer.STRING) {
+                readString(tree.ownerOf(watched[i]), watched[i + 1]);
             }
         }
         if (watchedLength > 0) {

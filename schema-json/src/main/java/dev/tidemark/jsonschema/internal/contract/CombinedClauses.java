@@ -1,7 +1,5 @@
 package dev.tidemark.jsonschema.internal.contract;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.contract.ContractTerms;
 import dev.tidemark.jsonschema.internal.JsonType;
 import dev.tidemark.jsonschema.internal.ValueKind;
@@ -29,9 +27,6 @@ final class CombinedClauses implements ContractTerms {
     private final Set<Clause> clauses;
     private final Set<ValueKind> types = EnumSet.allOf(ValueKind.class);
     private final Map<ValueKind, Contents> contents = new EnumMap<>(ValueKind.class);
-
-    /** The same, for the scanner, which asks for each value. */
-    private final @Nullable Contents[] byKind = new Contents[Kind.values().length];
 
     private CombinedClauses(Map<Set<Clause>, CombinedClauses> known, Set<Clause> clauses) {
         this.known = known;
@@ -73,19 +68,9 @@ final class CombinedClauses implements ContractTerms {
     }
 
     @Override
-    public boolean hasRules(Kind kind) {
+    public @Nullable ValueTest testOf(Kind kind) {
         Contents ofKind = contentsOf(ValueKind.of(JsonType.of(kind)));
-        return kind == Kind.ARRAY ? ofKind.rules.length > 0 : !ofKind.isFree();
-    }
-
-    @Override
-    @SuppressWarnings("EnumOrdinal") // This runs for each value.
-    public boolean meetsRules(Kind kind, byte[] bytes, int at) {
-        if (byKind[kind.ordinal()] == null) {
-            byKind[kind.ordinal()] = contentsOf(ValueKind.of(JsonType.of(kind)));
-        }
-        Contents ofKind = requireNonNull(byKind[kind.ordinal()]);
-        return ofKind.broken(bytes, at, 0) < 0 && (kind == Kind.ARRAY || ofKind.unmet(bytes, at) == null);
+        return (kind == Kind.ARRAY ? ofKind.rules.length == 0 : ofKind.isFree()) ? null : ofKind;
     }
 
     @Override
@@ -137,7 +122,7 @@ final class CombinedClauses implements ContractTerms {
      * The constraints on the values of one type, and inside them. If only one alternative of a choice allows that type, its
      * constraints apply directly.
      */
-    final class Contents {
+    final class Contents implements ValueTest {
         final List<Clause.Choice> choices = new ArrayList<>();
         final ValueRule[] rules;
 
@@ -178,6 +163,11 @@ final class CombinedClauses implements ContractTerms {
                     .reduce(WholeRange::and)
                     .filter(range -> range.least() <= range.most())
                     .orElse(null);
+        }
+
+        @Override
+        public boolean passes(byte[] bytes, int at) {
+            return broken(bytes, at, 0) < 0 && (type == ValueKind.ARRAY || unmet(bytes, at) == null);
         }
 
         /** Returns the index of the first rule from some index on that a value breaks, or -1. */
