@@ -107,6 +107,9 @@ class ContractTest {
             {'maximum':9007199254740992}     | 9007199254740993 | $.v: breaks maximum 9007199254740992
             {'exclusiveMinimum':0}           | -0.0            | $.v: breaks exclusiveMinimum 0
             {'exclusiveMinimum':0}           | 1e-400          | ``
+            {'exclusiveMinimum':0}           | 0e9999999999    | $.v: breaks exclusiveMinimum 0
+            {'minimum':0}                    | -1e-9999999999  | $.v: breaks minimum 0
+            {'maximum':1e400}                | Infinity        | $.v: breaks maximum 1e400
             {'minimum':-5}                   | -Infinity       | $.v: breaks minimum -5
             {'items':{'minLength':2,'maxLength':2}} | ['ab','é😀','\\n\\ud83d\\ude00'] | ``
             {'minLength':2}                  | '😀'            | $.v: breaks minLength 2
@@ -126,7 +129,18 @@ class ContractTest {
                 + "'properties':{'a':{'minimum':1,'exclusiveMinimum':true,'maximum':2}}}")));
 
         assertThat(faults(profiler.add(json("{'a':2}")))).isEmpty();
-        assertThat(faults(profiler.add(json("{'a':1}")))).isEqualTo("$.a: breaks minimum 1");
+        assertThat(faults(profiler.add(json("{'a':1}")))).isEqualTo("$.a: breaks minimum 1 (exclusive)");
+    }
+
+    @Test
+    void aNumberOfAnyLengthIsComparedExactly() {
+        String zeros = "0".repeat(1100);
+        Profiler profiler = new Profiler(with(json("{'properties':{'a':{'minimum':0,'maximum':1},'b':{'enum':[1]}}}")));
+
+        assertThat(faults(profiler.add(json("{'a':1." + zeros + ",'b':1." + zeros + "}"))))
+                .isEmpty();
+        assertThat(faults(profiler.add(json("{'a':-0." + zeros + "1}")))).isEqualTo("$.a: breaks minimum 0");
+        assertThat(faults(profiler.add(json("{'a':1." + zeros + "1}")))).isEqualTo("$.a: breaks maximum 1");
     }
 
     @Test

@@ -1,6 +1,8 @@
 package dev.tidemark.validator;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaContext;
@@ -16,9 +18,11 @@ import com.networknt.schema.path.NodePath;
 import com.networknt.schema.path.PathType;
 import com.networknt.schema.regex.RegularExpression;
 import dev.tidemark.jsonschema.JsonSchemaLanguage;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -26,6 +30,16 @@ import java.util.regex.Pattern;
  * and patterns as Tidemark does, and to fetch nothing. Thread-safe.
  */
 public final class JsonValidator {
+    private static final Set<String> COUNTS = Set.of(
+            "minLength",
+            "maxLength",
+            "minItems",
+            "maxItems",
+            "minProperties",
+            "maxProperties",
+            "minContains",
+            "maxContains");
+
     final Schema schema;
 
     JsonValidator(JsonNode document, String defaultDraft, boolean everyFormat) {
@@ -41,7 +55,7 @@ public final class JsonValidator {
                         registry -> registry.schemaRegistryConfig(config)
                                 .dialectRegistry((id, unused) -> draft(id, defaultDraft))
                                 .schemaLoader(loader -> loader.allow(address -> false)))
-                .getSchema(document);
+                .getSchema(withSaturatedCounts(document.deepCopy()));
         schema.initializeValidators();
     }
 
@@ -72,6 +86,31 @@ public final class JsonValidator {
                 .keywords(standard.getKeywords().values())
                 .keyword(new UniqueItemsOfArrays())
                 .build();
+    }
+
+    private static JsonNode withSaturatedCounts(JsonNode node) {
+        node.forEach(JsonValidator::withSaturatedCounts);
+        for (String keyword : COUNTS) {
+            JsonNode count = node.path(keyword);
+            if (count.canConvertToExactIntegral() && !count.canConvertToInt() && !count.isDouble()) {
+                ((ObjectNode) node).set(keyword, new VastCount(count.bigIntegerValue()));
+            }
+        }
+        return node;
+    }
+
+    /** The library takes the low 32 bits of a count, and so would read {@code maxLength: 4294967295} as -1. */
+    private static final class VastCount extends BigIntegerNode {
+        private static final long serialVersionUID = 1;
+
+        VastCount(BigInteger count) {
+            super(count);
+        }
+
+        @Override
+        public int intValue() {
+            return (int) doubleValue();
+        }
     }
 
     /** Fixes a bug of the library, which applies {@code uniqueItems} to the values of objects as well as to arrays. */

@@ -57,6 +57,11 @@ class ValidateTest {
             {'items':[{'minimum':1}]}                    | [0,0]           | $.v[*]: breaks minimum 1
             {'additionalProperties':{'type':'number'}}   | {'\\ud800':NaN,'b':1e99999} | ``
             {'type':'integer'}                           | 1e400           | ``
+            {'maxLength':4294967295}                     | 'abc'           | ``
+            {'contains':true,'maxContains':4294967296,'maxItems':9007199254740991} | [1] | ``
+            {'minProperties':4294967296}                 | {'a':1}         | $.v: breaks minProperties 4294967296
+            {'minimum':1.0e1}                            | 1               | $.v: breaks minimum 1.0e1
+            {'additionalProperties':{'minimum':0}}       | {'n':-1,'n':1}  | $.v.*: breaks minimum 0
             """)
     void namesEachFaultOnceWithoutItsValue(String schema, String value, String expected) {
         assertThat(faults(validating("{'properties':{'v':" + schema + "}}"), "{'v':" + value + "}"))

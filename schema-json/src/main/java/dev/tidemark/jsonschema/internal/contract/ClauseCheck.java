@@ -97,7 +97,11 @@ public final class ClauseCheck implements RecordCheck {
      * Returns a key for removing duplicates, since the validator finds the same faults and may word them differently.
      */
     private static List<Object> subject(ContractFault fault) {
-        return List.of(fault.path(), fault.rule().equals("type") ? fault.rule() : fault.detail());
+        return List.of(
+                fault.path(),
+                fault.rule().equals("type") || ValueRule.KEYWORDS.contains(fault.rule())
+                        ? fault.rule()
+                        : fault.detail());
     }
 
     private void walk(int at) {
@@ -137,7 +141,7 @@ public final class ClauseCheck implements RecordCheck {
                                     "type",
                                     "expected " + ValueKind.typeNames(terms.types()) + ", found "
                                             + ValueKind.typeNames(Set.of(type))));
-        } else if (validator == null && !meetsRules(at, terms.contentsOf(type), type, path)) {
+        } else if (!meetsRules(at, terms.contentsOf(type), type, path)) {
             return FAILED;
         } else if (type.compareTo(ValueKind.ARRAY) >= 0
                 && !terms.contentsOf(type).isFree()) {
@@ -147,12 +151,16 @@ public final class ClauseCheck implements RecordCheck {
         return JsonBytes.end(bytes, at);
     }
 
-    /** Reports the rules that a value breaks, or within a trial returns false. A validator finds these by itself. */
+    /**
+     * Reports the rules that a value breaks, or within a trial returns false. Alternatives are left to a validator, which
+     * can tell the one that was meant.
+     */
     private boolean meetsRules(int at, CombinedClauses.Contents contents, ValueKind type, @Nullable SchemaPath path) {
         int broken = contents.broken(bytes, at, 0);
-        Clause.Choice unmet = type.compareTo(ValueKind.ARRAY) < 0 ? contents.unmet(bytes, at) : null;
+        Clause.Choice unmet =
+                validator == null && type.compareTo(ValueKind.ARRAY) < 0 ? contents.unmet(bytes, at) : null;
         if (path == null) {
-            return broken < 0 && unmet == null;
+            return validator != null || (broken < 0 && unmet == null);
         }
         for (; broken >= 0; broken = contents.broken(bytes, at, broken + 1)) {
             faults.add(ContractFault.breaks(path, contents.rules[broken].keyword(), contents.rules[broken].argument()));

@@ -4,16 +4,22 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tidemark.bytes.JsonBytes;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A minimum or a maximum, compared exactly. Doubles decide most cases, since rounding keeps numbers in their order. */
 final class NumberBound implements ValueRule.Test {
     /** No two decimals of this many digits round to the same double. */
     private static final int DISTINCT_DIGITS = 15;
 
-    /** Longer numbers take quadratic time to parse. */
-    private static final int LONGEST = 1000;
+    /** More digits take quadratic time to parse. */
+    private static final int MOST_DIGITS = 1000;
+
+    private static final int MOST_SCALE = 1_000_000_000;
+    private static final Pattern PARTS = Pattern.compile("(-?)(\\d++)\\.?+(\\d*+)(?:[eE]([+-]?\\d++))?");
 
     private final BigDecimal limit;
     private final double rounded;
@@ -29,13 +35,34 @@ final class NumberBound implements ValueRule.Test {
         this.exclusive = exclusive;
     }
 
-    /** Returns nothing for a number that is too long, has too large an exponent, or is not finite. */
+    /**
+     * Returns nothing unless the text is a finite number. One with too many digits or too vast an exponent is replaced by
+     * one that compares alike with every ordinary number.
+     */
     static Optional<BigDecimal> parse(String number) {
-        try {
-            return number.length() > LONGEST ? Optional.empty() : Optional.of(new BigDecimal(number));
-        } catch (NumberFormatException e) {
+        Matcher parts = PARTS.matcher(number);
+        if (!parts.matches()) {
             return Optional.empty();
         }
+        String digits = parts.group(2) + parts.group(3);
+        int first = 0;
+        int end = digits.length();
+        while (first < end - 1 && digits.charAt(first) == '0') {
+            first++;
+        }
+        while (end > first + 1 && digits.charAt(end - 1) == '0') {
+            end--;
+        }
+        String kept = end - first > MOST_DIGITS
+                ? digits.substring(first, first + MOST_DIGITS) + "1"
+                : digits.substring(first, end);
+        double exponent = parts.group(4) == null ? 0 : Double.parseDouble(parts.group(4));
+        double scale = first + kept.length() - parts.group(2).length() - exponent;
+        BigInteger unscaled = new BigInteger(parts.group(1) + kept);
+        return Optional.of(
+                unscaled.signum() == 0
+                        ? BigDecimal.ZERO
+                        : new BigDecimal(unscaled, (int) Math.max(-MOST_SCALE, Math.min(MOST_SCALE, scale))));
     }
 
     @Override
@@ -76,7 +103,7 @@ final class NumberBound implements ValueRule.Test {
         return value == rounded ? !exclusive : (value > rounded) == isMinimum;
     }
 
-    /** What cannot be compared is not held against a record. */
+    /** {@code NaN} cannot be compared, and is not held against a record. */
     private boolean passes(String number) {
         double value = Double.parseDouble(number);
         if (value != rounded) {
@@ -85,6 +112,6 @@ final class NumberBound implements ValueRule.Test {
         return parse(number)
                 .map(exact -> exact.compareTo(limit))
                 .map(order -> order == 0 ? !exclusive : (order > 0) == isMinimum)
-                .orElse(true);
+                .orElse((value > 0) == isMinimum);
     }
 }

@@ -27,6 +27,18 @@ public record ValueRule(String keyword, String argument, Set<ValueKind> kinds, T
         }
     }
 
+    static final Set<String> KEYWORDS = Set.of(
+            "enum",
+            "const",
+            "minimum",
+            "exclusiveMinimum",
+            "maximum",
+            "exclusiveMaximum",
+            "minLength",
+            "maxLength",
+            "minItems",
+            "maxItems");
+
     private static final Set<ValueKind> NUMBERS = Set.of(ValueKind.INTEGER, ValueKind.FRACTION);
 
     /**
@@ -49,7 +61,7 @@ public record ValueRule(String keyword, String argument, Set<ValueKind> kinds, T
                 case "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum" ->
                     new ValueRule(
                             keyword,
-                            argument,
+                            exclusive && !keyword.startsWith("exclusive") ? argument + " (exclusive)" : argument,
                             NUMBERS,
                             new NumberBound(
                                     limit, keyword.endsWith("inimum"), exclusive || keyword.startsWith("exclusive")));
