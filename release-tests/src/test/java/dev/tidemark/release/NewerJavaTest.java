@@ -47,7 +47,17 @@ class NewerJavaTest {
     void inferStartsFromItsCacheAndIndexesALargeFileWithoutAWarning() throws IOException {
         Files.writeString(folder.resolve("large.ndjson"), "{\"text\":\"日本語 \\n\",\"n\":1}\n".repeat(8_000_000));
         shell.with("TIDEMARK_CACHE", folder.resolve("cache"));
-        shell.tidemark("--prepare").succeeded();
+        new Shell(folder)
+                .with("JAVA_HOME", System.getProperty("tidemark.newerJdk"))
+                .with("TIDEMARK_CACHE", folder.resolve("cache"))
+                .with("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC")
+                .tidemark("--prepare")
+                .succeeded();
+        Files.writeString(folder.resolve("options"), "-XX:+UseG1GC");
+        for (String clash : List.of("-XX:AOTMode=off", "@options", "-XX:VMOptionsFile=options")) {
+            assertThat(quiet(shell.with("JAVA_OPTS", clash).tidemark("--version")))
+                    .startsWith("tidemark");
+        }
 
         shell.with("JAVA_OPTS", "-Xlog:class+load:file=loaded.log");
         Outcome inferred = shell.tidemark("infer", "--threads=1", "large.ndjson");
