@@ -70,7 +70,7 @@ final class RecordScanner {
             locator.forget();
         }
         int end = container(bytes, at, tree.root);
-        return end < 0 || tape.hasOverflowed() ? GAVE_UP : end;
+        return end < 0 || tape.overflowed ? GAVE_UP : end;
     }
 
     /** Counts the record that was just scanned, and returns how many line breaks it held. */
@@ -312,7 +312,7 @@ final class RecordScanner {
             // this path, it would spoil that object's count of required fields.
             tape.apply();
         }
-        return tape.hasOverflowed() ? GAVE_UP : end;
+        return tape.overflowed ? GAVE_UP : end;
     }
 
     /** Scans from a key to the end of its object, counting every value at one shape. */

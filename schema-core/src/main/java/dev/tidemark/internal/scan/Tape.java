@@ -29,10 +29,11 @@ final class Tape {
     int watchedLength;
     byte[] bytes = NO_BYTES;
 
-    private boolean valid;
-    private boolean overflowed;
-    private long applied;
+    boolean overflowed;
+    /** How many entries have been applied since the last harvest, which no counter can exceed. */
+    long applied;
 
+    private boolean valid;
     private @Nullable Position lastSighting;
 
     // The position of the record.
@@ -89,10 +90,6 @@ final class Tape {
         watchedLength = 0;
         length = 0;
         wholesLength = 0;
-    }
-
-    boolean hasOverflowed() {
-        return overflowed;
     }
 
     void note(int counter) {
@@ -186,10 +183,5 @@ final class Tape {
     private void sight(int entry) {
         lastSighting = positionAt(entry);
         tree.sight(counters[entry], lastSighting);
-    }
-
-    /** Returns how many entries have been applied, which no counter can exceed. */
-    long applied() {
-        return applied;
     }
 }

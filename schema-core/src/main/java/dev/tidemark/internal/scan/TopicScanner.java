@@ -37,7 +37,6 @@ public final class TopicScanner {
     private ViolationSum violations = new ViolationSum();
     private ShapeTree tree;
     private RecordScanner scanner;
-    private long valuesAtHarvest;
     private @Nullable ContractFault keptOutFor;
     private @Nullable RecordObserver observer;
     private String topic = "";
@@ -101,8 +100,7 @@ public final class TopicScanner {
     public void moveTo(Source source, long offset, long line) {
         // The scanner records only the first occurrence of each kind that it meets. So collect the counts before a
         // record that is out of order, and let the merge pick the earlier position.
-        if (scanner.tape.isBeforeASighting(source, offset)
-                || scanner.tape.applied() - valuesAtHarvest > VALUES_BETWEEN_HARVESTS) {
+        if (scanner.tape.isBeforeASighting(source, offset) || scanner.tape.applied > VALUES_BETWEEN_HARVESTS) {
             harvest();
         }
         scanner.tape.moveTo(source, offset, line);
@@ -184,7 +182,6 @@ public final class TopicScanner {
             tree = newTree();
             tree.adoptMaps(harvested.root());
             scanner = new RecordScanner(tree, maxDepth, maxKeyBytes);
-            valuesAtHarvest = 0;
         }
     }
 
@@ -198,7 +195,7 @@ public final class TopicScanner {
         if (stats != null) {
             harvested.adopt(stats);
         }
-        valuesAtHarvest = scanner.tape.applied();
+        scanner.tape.applied = 0;
     }
 
     /** Returns the counts of the records since the last {@link #drain}. */

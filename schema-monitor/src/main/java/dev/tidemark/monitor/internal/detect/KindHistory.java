@@ -101,10 +101,6 @@ final class KindHistory {
         learn(usual | 1 << indexOf(kind));
     }
 
-    boolean hasOneKind() {
-        return Integer.bitCount(usual) == 1;
-    }
-
     boolean agrees(KindHistory other) {
         return usual == other.usual && !strangers.isHigh();
     }
