@@ -89,6 +89,11 @@ public interface ParsedSchema {
      */
     Structure structure(Role role);
 
+    /** Tells whether an upcaster chain, which edits fields by name, can make up for a change to such a schema. */
+    default boolean takesChains() {
+        return true;
+    }
+
     /**
      * Returns the language's own words for the types of which the {@link #structure} says too little, such as {@code enum
      * Color {RED, BLUE}} for a string. They are shown to people, and compared only with each other.

@@ -126,6 +126,12 @@ public final class ProtobufDocument implements ParsedSchema {
         return ProtobufImport.of(descriptor()).structure();
     }
 
+    /** Fields go by number, so two steps that each fit could still give a removed field's number to another. */
+    @Override
+    public boolean takesChains() {
+        return false;
+    }
+
     @Override
     public Map<SchemaPath, String> declaredTypes() {
         return ProtobufImport.of(descriptor()).declaredTypes();

@@ -19,14 +19,12 @@ import java.util.List;
  * the step does not edit.
  */
 final class StepCheck {
-    private static final List<String> CONVERTED = List.of(SchemaDefinition.AVRO, SchemaDefinition.JSON);
 
     /** The schema before or after a step. */
     record Side(String type, ParsedSchema parsed) {
         Schema structure(Role role) {
-            // No consumer could apply such a step, so it must not excuse an incompatible change.
-            if (!CONVERTED.contains(type)) {
-                throw new IllegalArgumentException("chains convert JSON and Avro, and not " + type);
+            if (!parsed.takesChains()) {
+                throw new IllegalArgumentException("no chain can be applied to " + type);
             }
             ParsedSchema.Structure structure = parsed.structure(role);
             // In a recursive schema a change repeats at every depth, but a step edits only one depth.
