@@ -143,7 +143,7 @@ final class LayoutLearner {
     private @Nullable Step giveUp(Shape object) {
         Layouts layouts = requireNonNull(object.layouts);
         layouts.settle(tree.counts);
-        steps -= layouts.size();
+        steps -= layouts.steps;
         object.layouts = null;
         object.varied = true;
         return null;

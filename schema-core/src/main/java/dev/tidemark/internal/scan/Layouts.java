@@ -27,7 +27,7 @@ final class Layouts {
     Step enteredFrom = Step.NONE;
 
     private final List<Step> awake = new ArrayList<>();
-    private int steps;
+    int steps;
 
     Layouts(Shape object) {
         this.object = object;
@@ -39,10 +39,6 @@ final class Layouts {
             enteredFrom = outer;
         }
         return start;
-    }
-
-    int size() {
-        return steps;
     }
 
     /** Adds a step after another, or returns null if there are too many. */

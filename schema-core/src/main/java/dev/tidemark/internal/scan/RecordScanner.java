@@ -160,7 +160,9 @@ final class RecordScanner {
                 Layouts left = requireNonNull(taken.layouts);
                 if (action == Step.END) {
                     tape.noteWhole(step);
-                    newlines += step.newlines;
+                    if (step.newlines > 0) {
+                        newlines += step.newlines;
+                    }
                 } else {
                     end = leaveLayout(bytes, at, left, taken, step);
                 }
@@ -372,8 +374,9 @@ final class RecordScanner {
             if (at < 0) {
                 return GAVE_UP;
             }
-            if (bytes[at] == ',' && bytes[at + 1] > ' ') {
-                at++;
+            int next = bytes[at + 1] == ' ' ? at + 2 : at + 1;
+            if (bytes[at] == ',' && bytes[next] > ' ') {
+                at = next;
                 continue;
             }
             at = whitespace(bytes, at);
