@@ -161,7 +161,7 @@ class CatalogRoutesTest {
         assertThat(names("?q=S&type=topic&offset=1")).containsExactly("shop");
         served.call("GET /api/v1/catalog?type=table").is("""
                 {'total':1,'types':{'topic':2,'table':1,'subject':1},'entries':[{'type':'table','name':'stock','version':1,
-                 'changes':0,'paths':3,'time':'2026-01-05T09:00:00.000Z','location':'/lake/stock/*',
+                 'changes':0,'paths':4,'time':'2026-01-05T09:00:00.000Z','location':'/lake/stock/*',
                  'description':'','owners':[],'tags':[],'alerts':[]}]}""");
         JsonNode shop = served.call("GET /api/v1/catalog?q=shop").json().at("/entries/0");
         assertThat(shop.at("/change/severity").asText()).isEqualTo("breaking");
