@@ -4,16 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.serde.AvroDeserializer;
 import dev.tidemark.serde.AvroSerializer;
-import dev.tidemark.server.TidemarkServer;
-import dev.tidemark.settings.Settings;
-import dev.tidemark.store.SchemaStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -29,30 +25,14 @@ import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * The Avro serializer and deserializer against Avro alone, used as well as it can be: one writer, reader, encoder,
- * decoder and buffer for all messages. The registry is stopped before anything is timed.
+ * decoder and buffer for all messages.
  */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 6, time = 400, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 8, time = 150, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(value = 2, jvmArgs = "-XX:+UseSerialGC")
-public class SerdeBenchmark {
+public class SerdeBenchmark extends SerdeFixture {
     private static final String TOPIC = "orders";
-    private static final int RECORDS = 1_024;
     private static final int FRAME = 5;
     private static final String SCHEMA = """
             {"type":"record","name":"Order","fields":[
@@ -75,29 +55,22 @@ public class SerdeBenchmark {
     private final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(buffer, null);
     private final BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(new byte[0], null);
     private final GenericRecord[] records = new GenericRecord[RECORDS];
-    private final byte[][] messages = new byte[RECORDS][];
-    private int turn;
 
-    @Setup
-    public void prepare() throws IOException {
-        Settings settings = Settings.of(Map.of("store.type", "HASH", "server.port", "0"));
-        try (SchemaStore store = SchemaStore.open(settings);
-                TidemarkServer server =
-                        TidemarkServer.builder(store).settings(settings).start()) {
-            Map<String, String> config =
-                    Map.of("schema.registry.url", server.uri().toString());
-            serializer.configure(config, false);
-            deserializer.configure(config, false);
-            Random random = new Random(1);
-            for (int i = 0; i < RECORDS; i++) {
-                records[i] = order(random);
-                messages[i] = requireNonNull(serializer.serialize(TOPIC, records[i]));
-            }
-            if (!bareRead().equals(deserializer.deserialize(TOPIC, messages[turn]))
-                    || !Arrays.equals(bareWrite(), Arrays.copyOfRange(messages[turn], FRAME, messages[turn].length))) {
-                throw new IllegalStateException("The contenders disagree");
-            }
+    @Override
+    void writeMessages(Map<String, String> config) {
+        serializer.configure(config, false);
+        deserializer.configure(config, false);
+        Random random = new Random(1);
+        for (int i = 0; i < RECORDS; i++) {
+            records[i] = order(random);
+            messages[i] = requireNonNull(serializer.serialize(TOPIC, records[i]));
         }
+    }
+
+    @Override
+    boolean contendersAgree() throws IOException {
+        return bareRead().equals(deserializer.deserialize(TOPIC, messages[turn]))
+                && Arrays.equals(bareWrite(), Arrays.copyOfRange(messages[turn], FRAME, messages[turn].length));
     }
 
     @Benchmark
@@ -122,11 +95,6 @@ public class SerdeBenchmark {
     @Benchmark
     public @Nullable GenericRecord serdeRead() {
         return deserializer.deserialize(TOPIC, messages[next()]);
-    }
-
-    private int next() {
-        turn = (turn + 1) % RECORDS;
-        return turn;
     }
 
     private GenericRecord order(Random random) {
