@@ -93,6 +93,20 @@
                   <reportNameSuffix>vectors</reportNameSuffix>
                 </configuration>
               </execution>
+              <!-- A processor with AVX-512 would otherwise never run the code for AVX2. -->
+              <execution>
+                <id>short-vectors</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>--add-exports=java.base/jdk.internal.module=ALL-UNNAMED -Dtidemark.index.always=true -XX:MaxVectorSize=32</argLine>
+                  <includes>
+                    <include>StringIndexTest</include>
+                  </includes>
+                  <reportNameSuffix>short-vectors</reportNameSuffix>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

@@ -5,11 +5,14 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * Sets the stops of a {@code StringIndex}, 64 bytes a step, with the Vector API. Each comparison gives a mask with a bit for each byte, and the rest is
- * arithmetic on masks. It is compiled apart, and only {@link VectorSupport} names it.
+ * Sets the stops of a {@code StringIndex}, 64 bytes a step. Each comparison gives a mask with a bit for each byte, and
+ * the rest is arithmetic on masks. It is compiled apart, and only {@link VectorSupport} names it.
  */
 final class VectorIndexer implements VectorSupport.Indexer {
-    private static final VectorSpecies<Byte> SPECIES = ByteVector.SPECIES_256;
+    /** Whether a step fits one vector. Otherwise it takes two of half the size. */
+    private static final boolean WIDE = ByteVector.SPECIES_PREFERRED.length() >= Long.SIZE;
+
+    private static final VectorSpecies<Byte> SPECIES = WIDE ? ByteVector.SPECIES_512 : ByteVector.SPECIES_256;
     private static final int HALF = 32;
 
     VectorIndexer() {
@@ -57,40 +60,35 @@ final class VectorIndexer implements VectorSupport.Indexer {
         }
     }
 
-    /** As in {@link Lexer#specials}, flipping bit 1 moves the quote next to the control characters. */
     private static long quotesAndControls(byte[] bytes, int at) {
-        return load(bytes, at)
-                        .lanewise(VectorOperators.XOR, (byte) 0x82)
-                        .lt((byte) 0xA1)
-                        .toLong()
-                | load(bytes, at + HALF)
-                                .lanewise(VectorOperators.XOR, (byte) 0x82)
-                                .lt((byte) 0xA1)
-                                .toLong()
-                        << HALF;
+        return quotesIn(load(bytes, at)) | (WIDE ? 0 : quotesIn(load(bytes, at + HALF)) << HALF);
+    }
+
+    /** As in {@link Lexer#specials}, flipping bit 1 moves the quote next to the control characters. */
+    private static long quotesIn(ByteVector bytes) {
+        return bytes.lanewise(VectorOperators.XOR, (byte) 0x82).lt((byte) 0xA1).toLong();
     }
 
     /** Is zero unless a byte is a backslash or outside ASCII. */
     private static long escapesAndNonAscii(byte[] bytes, int at) {
         ByteVector first = load(bytes, at).lanewise(VectorOperators.XOR, (byte) '\\');
-        return first.min(load(bytes, at + HALF).lanewise(VectorOperators.XOR, (byte) '\\'))
-                .lt((byte) 1)
-                .toLong();
+        ByteVector least = WIDE ? first : first.min(load(bytes, at + HALF).lanewise(VectorOperators.XOR, (byte) '\\'));
+        return least.lt((byte) 1).toLong();
     }
 
     private static long equal(byte[] bytes, int at, int value) {
         return load(bytes, at).eq((byte) value).toLong()
-                | load(bytes, at + HALF).eq((byte) value).toLong() << HALF;
+                | (WIDE ? 0 : load(bytes, at + HALF).eq((byte) value).toLong() << HALF);
     }
 
     /** Compares as signed bytes, so those outside ASCII come first, in their usual order. */
     private static long below(byte[] bytes, int at, int value) {
         return load(bytes, at).lt((byte) value).toLong()
-                | load(bytes, at + HALF).lt((byte) value).toLong() << HALF;
+                | (WIDE ? 0 : load(bytes, at + HALF).lt((byte) value).toLong() << HALF);
     }
 
     private static long outOfRange(byte[] bytes, int at) {
-        return overlongOrSurrogate(bytes, at) | overlongOrSurrogate(bytes, at + HALF) << HALF;
+        return overlongOrSurrogate(bytes, at) | (WIDE ? 0 : overlongOrSurrogate(bytes, at + HALF) << HALF);
     }
 
     private static long overlongOrSurrogate(byte[] bytes, int at) {
