@@ -28,7 +28,8 @@ final class GrowthTable {
         growth.row("paths", 10_000, GrowthTable::paths);
         growth.row("topics", 500, count -> () -> topics(count));
         growth.row("versions", 100, count -> () -> versions(count));
-        growth.row("paths stored, for 100 batches with no change", 1_000, GrowthTable::unchangedBatches);
+        growth.row("paths stored, for 100 batches with no change", 1_000, paths -> unchanged(paths, 100, false));
+        growth.row("paths stored, for a checkpoint with no change", 1_000, paths -> unchanged(paths, 1, true));
         Table memory = new Table("records", "bytes allocated");
         for (int count : List.of(100_000, 1_000_000)) {
             memory.row((double) count, Race.allocated(() -> records(count)));
@@ -102,16 +103,19 @@ final class GrowthTable {
         }
     }
 
-    private static Callable<?> unchangedBatches(int paths) {
+    private static Callable<?> unchanged(int paths, int batches, boolean checkpoint) {
         SchemaMonitor monitor = monitor();
         Profiler profiler = new Profiler(ScanBenchmark.MAPS_OFF);
         List<byte[]> events = events(paths);
         events.forEach(profiler::add);
         store(monitor, profiler);
         return () -> {
-            for (int batch = 0; batch < 100; batch++) {
+            for (int batch = 0; batch < batches; batch++) {
                 IntStream.range(0, RECORDS_IN_A_BATCH).forEach(i -> profiler.add(events.get(i % 10)));
-                store(monitor, profiler);
+                monitor.observe(TOPIC, profiler.drain());
+            }
+            if (checkpoint) {
+                monitor.flush();
             }
             return monitor.store().current(TOPIC);
         };
