@@ -10,7 +10,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.alert.Alert;
 import dev.tidemark.alert.AlertKind;
+import dev.tidemark.history.AlertHistory;
+import dev.tidemark.history.Incident;
 import dev.tidemark.history.ProducerHistory;
+import dev.tidemark.history.TopicHistory;
 import dev.tidemark.note.Note;
 import dev.tidemark.note.TopicNotes;
 import dev.tidemark.schema.SchemaPath;
@@ -28,7 +31,9 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -37,6 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Alerts on files whose records have times and producers. */
@@ -172,6 +178,31 @@ class TimedAlertsTest {
                 .containsExactly("raised FIELD_ABSENT $.total web", "raised FIELD_ABSENT $.total till");
         assertThat(told(Shop.edit(DAYS, "*", 3 * DAY + 9 * HOUR, 9 * DAY, record -> record.without("total"))))
                 .containsExactly("raised FIELD_ABSENT $.total");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"FIELD_ABSENT,false", "FIELD_ABSENT,true", "NULL_JUMP,false", "NULL_JUMP,true"})
+    void inABacklogAnIncidentOffersToRevertOnlyItsOwnChange(AlertKind kind, boolean earlierLapse) throws IOException {
+        UnaryOperator<ObjectNode> lapse =
+                record -> kind == AlertKind.NULL_JUMP ? record.putNull("total") : record.without("total");
+        EventLog log = Shop.edit(DAYS, "web", 3 * DAY + 9 * HOUR, 9 * DAY, lapse);
+        List<ObjectNode> records = new ArrayList<>(log.records());
+        int fifth = records.size() / 5;
+        if (earlierLapse) {
+            records.set(fifth, lapse.apply(records.get(fifth).deepCopy()));
+        }
+        try (SchemaStore store = SchemaStore.open(log.settings())) {
+            watch(log.with(records.subList(0, fifth)), store, log.settings());
+            watch(log.with(records.subList(fifth, 2 * fifth)), store, log.settings());
+            watch(log.with(records.subList(2 * fifth, records.size())), store, log.settings());
+            Incident incident = AlertHistory.read(store, "events").incident(1).orElseThrow();
+            TopicHistory history =
+                    new TopicHistory(store, store.current("events").orElseThrow());
+
+            assertThat(incident.raised().kind()).isEqualTo(kind);
+            assertThat(history.versionBefore(incident))
+                    .isEqualTo(earlierLapse ? OptionalInt.empty() : OptionalInt.of(1));
+        }
     }
 
     @Test

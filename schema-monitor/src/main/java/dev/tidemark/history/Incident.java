@@ -87,6 +87,15 @@ public record Incident(
         };
     }
 
+    /**
+     * Returns whether a change may stem from an earlier record: a field turns optional or nullable only once, at its
+     * first lapse.
+     */
+    boolean mayFollow(Change change) {
+        return (change.kind() == ChangeKind.BECAME_OPTIONAL || change.kind() == ChangeKind.BECAME_NULLABLE)
+                && !beganWith(change);
+    }
+
     public JsonObject toJson(Instant now) {
         return new JsonObject()
                 .text("topic", raised.topic())

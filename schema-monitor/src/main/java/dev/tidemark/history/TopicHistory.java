@@ -116,7 +116,14 @@ public final class TopicHistory {
                 .orElse(0);
         return versionsWith(incident::accountsFor).stream()
                 .filter(version -> version.number() >= first && !version.time().isBefore(from))
+                .dropWhile(version -> mayPrecede(version, incident))
                 .toList();
+    }
+
+    /** A version from a backlog is dated long after the incident, so only its witnesses can show which came first. */
+    private static boolean mayPrecede(SchemaVersion version, Incident incident) {
+        return version.time().isAfter(incident.raised().time().plus(CLOCK_SKEW))
+                && version.changes().stream().filter(incident::accountsFor).allMatch(incident::mayFollow);
     }
 
     /** Returns the version from before an incident changed the schema, if it has done so since the last revert. */
