@@ -14,9 +14,7 @@ import dev.tidemark.registry.client.MessageFrame;
 import dev.tidemark.registry.client.RegistryClient;
 import dev.tidemark.registry.client.RemoteSchema;
 import dev.tidemark.registry.client.SchemaId;
-import dev.tidemark.server.TidemarkServer;
 import dev.tidemark.settings.Settings;
-import dev.tidemark.store.SchemaStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -95,36 +93,33 @@ public class DecodeBenchmark {
 
     @Setup
     public void prepare() throws IOException {
-        Settings settings = Settings.of(Map.of("store.type", "HASH", "server.port", "0"));
-        try (SchemaStore store = SchemaStore.open(settings);
-                TidemarkServer server =
-                        TidemarkServer.builder(store).settings(settings).start()) {
-            String url = server.uri().toString();
-            RegistryClient client = RegistryClient.of(Settings.of(Map.of("schema.registry.url", url)));
-            int avroId = client.register("avro", RemoteSchema.avro(AVRO), false);
-            int protobufId =
-                    client.register("protobuf", new RemoteSchema(RemoteSchema.PROTOBUF, PROTO, List.of()), false);
-            Random random = new Random(1);
-            for (int i = 0; i < RECORDS; i++) {
-                String order = order(random);
-                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-                new GenericDatumWriter<>(schema)
-                        .write(
-                                reader.read(null, DecoderFactory.get().jsonDecoder(schema, order)),
-                                EncoderFactory.get().directBinaryEncoder(bytes, null));
-                avro.add(Message.of(avroId, List.of(), bytes.toByteArray()));
-                DynamicMessage.Builder message = DynamicMessage.newBuilder(type);
-                JsonFormat.parser().merge(order, message);
-                protobuf.add(Message.of(protobufId, List.of(0), message.build().toByteArray()));
-            }
-            decoder = RegistryDecoder.of(Settings.of(Map.of("topic.registry.url", url)));
-            decoder.newLookup()
-                    .fetch(List.of(avro.get(0).polled(), protobuf.get(0).polled()), 1)
-                    .join();
-        }
+        MemoryRegistry.runDuring(this::register);
         if (!decode(avro.get(0)).equals(decode(protobuf.get(0)))) {
             throw new IllegalStateException("The formats disagree");
         }
+    }
+
+    private void register(String url) throws IOException {
+        RegistryClient client = RegistryClient.of(Settings.of(Map.of("schema.registry.url", url)));
+        int avroId = client.register("avro", RemoteSchema.avro(AVRO), false);
+        int protobufId = client.register("protobuf", new RemoteSchema(RemoteSchema.PROTOBUF, PROTO, List.of()), false);
+        Random random = new Random(1);
+        for (int i = 0; i < RECORDS; i++) {
+            String order = order(random);
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            new GenericDatumWriter<>(schema)
+                    .write(
+                            reader.read(null, DecoderFactory.get().jsonDecoder(schema, order)),
+                            EncoderFactory.get().directBinaryEncoder(bytes, null));
+            avro.add(Message.of(avroId, List.of(), bytes.toByteArray()));
+            DynamicMessage.Builder message = DynamicMessage.newBuilder(type);
+            JsonFormat.parser().merge(order, message);
+            protobuf.add(Message.of(protobufId, List.of(0), message.build().toByteArray()));
+        }
+        decoder = RegistryDecoder.of(Settings.of(Map.of("topic.registry.url", url)));
+        decoder.newLookup()
+                .fetch(List.of(avro.get(0).polled(), protobuf.get(0).polled()), 1)
+                .join();
     }
 
     @Benchmark

@@ -1,14 +1,11 @@
 package dev.tidemark.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.serde.AvroDeserializer;
 import dev.tidemark.serde.AvroSerializer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -23,7 +20,6 @@ import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
-import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
@@ -31,8 +27,7 @@ import org.openjdk.jmh.annotations.Param;
  * The Avro serializer and deserializer against Avro alone, used as well as it can be: one writer, reader, encoder,
  * decoder and buffer for all messages.
  */
-public class SerdeBenchmark extends SerdeFixture {
-    private static final String TOPIC = "orders";
+public class SerdeBenchmark extends SerdeFixture<GenericRecord> {
     private static final int FRAME = 5;
     private static final String SCHEMA = """
             {"type":"record","name":"Order","fields":[
@@ -40,36 +35,26 @@ public class SerdeBenchmark extends SerdeFixture {
               {"name":"paid","type":"boolean"},%s,
               {"name":"lines","type":{"type":"array","items":{"type":"record","name":"Line","fields":[
                 {"name":"sku","type":"string"},{"name":"count","type":"int"},{"name":"price","type":"double"}]}}}]}""";
+    private static final Schema WANTED = schema("{\"name\":\"currency\",\"type\":\"string\",\"default\":\"EUR\"}");
 
     /** The lines of each order. With none, the fixed cost of a call shows most. */
     @Param({"0", "4"})
     public int lines;
 
     private final Schema written = schema("{\"name\":\"note\",\"type\":[\"null\",\"string\"]}");
-    private final Schema wanted = schema("{\"name\":\"currency\",\"type\":\"string\",\"default\":\"EUR\"}");
-    private final AvroSerializer<GenericRecord> serializer = new AvroSerializer<>();
-    private final AvroDeserializer<GenericRecord> deserializer = AvroDeserializer.generic(wanted);
     private final DatumWriter<GenericRecord> writer = new GenericDatumWriter<>(written);
-    private final DatumReader<GenericRecord> reader = new GenericDatumReader<>(written, wanted);
+    private final DatumReader<GenericRecord> reader = new GenericDatumReader<>(written, WANTED);
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(buffer, null);
     private final BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(new byte[0], null);
-    private final GenericRecord[] records = new GenericRecord[RECORDS];
 
-    @Override
-    void writeMessages(Map<String, String> config) {
-        serializer.configure(config, false);
-        deserializer.configure(config, false);
-        Random random = new Random(1);
-        for (int i = 0; i < RECORDS; i++) {
-            records[i] = order(random);
-            messages[i] = requireNonNull(serializer.serialize(TOPIC, records[i]));
-        }
+    public SerdeBenchmark() {
+        super("orders", new AvroSerializer<>(), AvroDeserializer.generic(WANTED), GenericRecord[]::new);
     }
 
     @Override
     boolean contendersAgree() throws IOException {
-        return bareRead().equals(deserializer.deserialize(TOPIC, messages[turn]))
+        return super.contendersAgree()
                 && Arrays.equals(bareWrite(), Arrays.copyOfRange(messages[turn], FRAME, messages[turn].length));
     }
 
@@ -82,22 +67,14 @@ public class SerdeBenchmark extends SerdeFixture {
     }
 
     @Benchmark
-    public byte @Nullable [] serdeWrite() {
-        return serializer.serialize(TOPIC, records[next()]);
-    }
-
-    @Benchmark
+    @Override
     public GenericRecord bareRead() throws IOException {
         byte[] message = messages[next()];
         return reader.read(null, DecoderFactory.get().binaryDecoder(message, FRAME, message.length - FRAME, decoder));
     }
 
-    @Benchmark
-    public @Nullable GenericRecord serdeRead() {
-        return deserializer.deserialize(TOPIC, messages[next()]);
-    }
-
-    private GenericRecord order(Random random) {
+    @Override
+    GenericRecord newRecord(Random random) {
         Schema line = written.getField("lines").schema().getElementType();
         List<GenericData.Record> items = Stream.generate(() -> new GenericRecordBuilder(line)
                         .set("sku", "sku-" + random.nextInt(100_000))
