@@ -91,7 +91,7 @@ public record Incident(
      * Returns whether a change may stem from an earlier record: a field turns optional or nullable only once, at its
      * first lapse.
      */
-    boolean mayFollow(Change change) {
+    boolean mayHaveEarlierCause(Change change) {
         return (change.kind() == ChangeKind.BECAME_OPTIONAL || change.kind() == ChangeKind.BECAME_NULLABLE)
                 && !beganWith(change);
     }

@@ -110,11 +110,13 @@ public final class TopicHistory {
     /** Returns the versions that an incident has caused, and the reverts at its paths since it began, oldest first. */
     public List<SchemaVersion> versionsOf(Incident incident) {
         Instant from = incident.since().minus(CLOCK_SKEW);
-        int first = versionsWith(incident::beganWith).stream()
+        List<SchemaVersion> candidates = versionsWith(incident::accountsFor);
+        int first = candidates.stream()
+                .filter(version -> version.changes().stream().anyMatch(incident::beganWith))
                 .mapToInt(SchemaVersion::number)
                 .findFirst()
                 .orElse(0);
-        return versionsWith(incident::accountsFor).stream()
+        return candidates.stream()
                 .filter(version -> version.number() >= first && !version.time().isBefore(from))
                 .dropWhile(version -> mayPrecede(version, incident))
                 .toList();
@@ -123,7 +125,7 @@ public final class TopicHistory {
     /** A version from a backlog is dated long after the incident, so only its witnesses can show which came first. */
     private static boolean mayPrecede(SchemaVersion version, Incident incident) {
         return version.time().isAfter(incident.raised().time().plus(CLOCK_SKEW))
-                && version.changes().stream().filter(incident::accountsFor).allMatch(incident::mayFollow);
+                && version.changes().stream().filter(incident::accountsFor).allMatch(incident::mayHaveEarlierCause);
     }
 
     /** Returns the version from before an incident changed the schema, if it has done so since the last revert. */
